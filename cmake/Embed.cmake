@@ -1,0 +1,10 @@
+# Script behind tessera_embed: writes OUTPUT, which defines FUNCTION over the bytes of FILES.
+set(code "#include <string_view>\nnamespace tessera {\nstd::string_view ${FUNCTION}(std::string_view name) {\n")
+foreach(file IN LISTS FILES)
+  get_filename_component(name "${file}" NAME)
+  file(SIZE "${file}" size)
+  file(READ "${file}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND code "  if (name == \"${name}\") return {\"${bytes}\", ${size}};\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${code}  return {};\n}\n}\n")

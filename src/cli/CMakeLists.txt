@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+tessera_layer(cli PUBLIC tessera_core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+foreach(layer image scene asset gl render batch regress)
+  if(TARGET tessera_${layer})
+    target_link_libraries(tessera_cli PUBLIC tessera_${layer})
+  endif()
+endforeach()
+target_compile_definitions(tessera_cli PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
+
+add_executable(tessera ../main.cpp)
+target_link_libraries(tessera PRIVATE tessera_cli)
+set_target_properties(tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+tessera_own_code(tessera)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace tessera {
+
+/// Every command, in the order that the help lists them.
+std::vector<Command> all_commands();
+
+}  // namespace tessera

@@ -1,0 +1,1 @@
+tessera_layer(core PUBLIC fmt::fmt glm::glm Threads::Threads)

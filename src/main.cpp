@@ -1,0 +1,15 @@
+#include "cli/commands.h"
+#include "core/interrupt.h"
+#include "core/log.h"
+
+int main(int argc, char** argv) {
+  using namespace tessera;
+  try {
+    handle_interrupts();
+    return static_cast<int>(run_command_line(all_commands(), argc, argv));
+  } catch (...) {
+    const Error error = current_error();
+    log_error(error.what());
+    return static_cast<int>(error.status());
+  }
+}
