@@ -13,6 +13,15 @@ namespace tessera {
 /// Always four channels.
 Image decode_rgba(std::string_view bytes, const std::string& name);
 
+/// Three channels or four, whichever is quicker to read; four if the file has alpha.
+Image decode_image(std::string_view bytes, const std::string& name);
+
+/// Whether the file may hold more than 8 bits a channel.
+bool has_16_bits(std::string_view bytes);
+
+/// Four channels from 0 to 65,535.
+Image16 decode_rgba16(std::string_view bytes, const std::string& name);
+
 /// One channel from 0 to 65,535, keeping all the bits of a 16-bit file. A colour image gives its luma.
 Image16 decode_grey16(std::string_view bytes, const std::string& name);
 
