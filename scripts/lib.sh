@@ -10,7 +10,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config python3 python3-glad
   libegl-dev libegl-mesa0 libgl1-mesa-dri
   libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libxxhash-dev
-  libstb-dev libisal-dev libspng-dev libturbojpeg0-dev libwebp-dev
+  libstb-dev libisal-dev libspng-dev libturbojpeg0-dev libwebp-dev fonts-dejavu-core
   libassimp-dev libdraco-dev libmeshoptimizer-dev libfast-float-dev
 )
 

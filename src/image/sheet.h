@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/rect.h"
 #include "image/image.h"
 
 namespace tessera {
@@ -21,6 +22,7 @@ struct SheetLayout {
 /// A grid of labelled pictures, filled one at a time so that only the sheet stays in memory.
 class ContactSheet {
  public:
+  /// A sheet is at most 8,192 pixels a side. A grid that cannot fit in that is bad input.
   explicit ContactSheet(SheetLayout layout);
 
   /// Cells count along the rows. Different cells may be filled from different threads at once.
@@ -29,7 +31,19 @@ class ContactSheet {
   const Image& image() const { return sheet_; }
 
  private:
+  void measure(int slot_width);
+  void draw_headings();
+  Rect slot(int column, int row) const;
+
   SheetLayout layout_;
+  int rows_ = 0;
+  double scale_ = 1;
+  float text_size_ = 0;
+  int line_ = 0;     ///< The height of a line of labels.
+  int caption_ = 0;  ///< The room under each picture.
+  int gap_ = 0;
+  int margin_ = 0;
+  Rect first_;  ///< The room for the first picture.
   Image sheet_;
 };
 
