@@ -36,6 +36,8 @@ struct Chunk {
   Bounds bounds;
 };
 
+constexpr size_t max_chunk_vertices = 65535;
+
 uint64_t next_mesh_id();
 
 /// Never changed once it is shared, so its id stands for its content.

@@ -21,4 +21,8 @@ struct MeshData {
 /// Packs the attributes and cuts the mesh into chunks. The primitives keep their order.
 std::shared_ptr<const Mesh> build_mesh(const MeshData& data);
 
+/// The same triangles with one averaged normal for each position, so that a surface curved along its normals does not
+/// crack at creases or seams.
+std::shared_ptr<const Mesh> with_smooth_normals(const Mesh& mesh);
+
 }  // namespace tessera

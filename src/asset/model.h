@@ -29,6 +29,8 @@ struct TextureUse {
   Sampling sampling;
   int uv_set = 0;  ///< 0 or 1.
   glm::mat3 uv_transform{1};
+
+  bool operator==(const TextureUse&) const = default;
 };
 
 enum class AlphaMode { opaque, mask, blend };
@@ -50,6 +52,8 @@ struct SurfaceMaterial {
   TextureUse normal_map;
   TextureUse occlusion_map;
   TextureUse emissive_map;
+
+  bool operator==(const SurfaceMaterial&) const = default;
 };
 
 /// A mesh in its place. The transform may mirror.
@@ -98,6 +102,9 @@ struct ImportOptions {
   /// Where the files that the model refers to may lie, besides its own folder.
   std::vector<std::filesystem::path> allowed_folders;
   double time_limit_seconds = 120;
+  /// Whether to keep texture coordinates that the file's own materials do not use. Clear it where no texture or
+  /// shader is put on the model: that saves an eighth of a large mesh's memory.
+  bool keep_unused_uvs = true;
 };
 
 /// An imported file. It is safe to use from many threads.

@@ -20,6 +20,8 @@ constexpr int include_depth = 32;
 constexpr int64_t image_file_bytes = int64_t{1} << 30;
 constexpr int64_t model_vertices = 60'000'000;
 constexpr int64_t model_triangles = 60'000'000;
+constexpr int64_t model_parts = 2'000'000;
+constexpr int64_t model_array_bytes = int64_t{2} << 30;
 constexpr int64_t model_texture_bytes = int64_t{1536} << 20;
 constexpr double default_time_limit_seconds = 120;
 
