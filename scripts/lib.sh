@@ -15,7 +15,7 @@ build_packages=(
 )
 
 test_packages=(
-  libgtest-dev python3-pytest python3-numpy python3-pil python3-jsonschema
+  libgtest-dev python3-pytest python3-numpy python3-pil python3-jsonschema python3-png
   pngcheck ffmpeg assimp-testmodels time
 )
 

@@ -2,6 +2,6 @@
 
 namespace tessera {
 
-std::vector<Command> all_commands() { return {}; }
+std::vector<Command> all_commands() { return {compare_command()}; }
 
 }  // namespace tessera

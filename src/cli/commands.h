@@ -6,6 +6,8 @@
 
 namespace tessera {
 
+Command compare_command();
+
 /// Every command, in the order that the help lists them.
 std::vector<Command> all_commands();
 

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/limits.h"
-#include "image/allocate.h"
+#include "image/convert.h"
 #include "image/formats.h"
 #include "image/png_chunks.h"
 
@@ -38,18 +38,9 @@ ImageSize declared_size(std::string_view bytes, const std::string& name) {
   fail_input("{}: not a PNG, JPEG, WebP, BMP, TGA, GIF or binary PNM image; convert it to PNG", name);
 }
 
-template <class To, class From, class Convert>
-Raster<To> converted(const Raster<From>& from, Convert convert) {
-  Raster<To> to = zeroed_raster<To>(from.width, from.height, from.channels);
-  std::ranges::transform(from.samples, to.samples.begin(), convert);
-  return to;
-}
-
 Image decode(std::string_view bytes, const std::string& name, bool alpha) {
   peek_size(bytes, name);
-  if (has_16_bits(bytes)) {
-    return converted<uint8_t>(decode_rgba16(bytes, name), [](uint32_t value) { return (value + 128) / 257; });
-  }
+  if (has_16_bits(bytes)) return to_8_bits(decode_rgba16(bytes, name));
   switch (format_of(bytes)) {
     case Format::png: return read_png(bytes, name, alpha);
     case Format::jpeg: return read_jpeg(bytes, name);
@@ -88,7 +79,7 @@ Image decode_rgba(std::string_view bytes, const std::string& name) { return deco
 Image decode_image(std::string_view bytes, const std::string& name) { return decode(bytes, name, false); }
 
 Image16 decode_rgba16(std::string_view bytes, const std::string& name) {
-  if (!has_16_bits(bytes)) return converted<uint16_t>(decode_rgba(bytes, name), [](int value) { return value * 257; });
+  if (!has_16_bits(bytes)) return to_16_bits(decode_rgba(bytes, name));
   peek_size(bytes, name);
   return is_png(bytes) ? read_png16(bytes, name) : read_pnm(bytes, name);
 }

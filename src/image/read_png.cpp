@@ -13,6 +13,7 @@
 #include "image/allocate.h"
 #include "image/formats.h"
 #include "image/png_chunks.h"
+#include "image/vectorise.h"
 
 namespace tessera {
 namespace {
@@ -46,9 +47,8 @@ Lanes paeth(Lanes left, Lanes up, Lanes corner) {
   return pivot > low ? (high > pivot ? corner : low) : high;
 }
 
-__attribute__((target_clones("avx2", "default"))) bool unfilter(int filter, const uint8_t* __restrict in,
-                                                                const uint8_t* __restrict up, uint8_t* __restrict out,
-                                                                size_t size, size_t step) {
+TESSERA_VECTORISED bool unfilter(int filter, const uint8_t* __restrict in, const uint8_t* __restrict up,
+                                 uint8_t* __restrict out, size_t size, size_t step) {
   Lanes left{};
   switch (filter) {
     case 0: std::memcpy(out, in, size); return true;
@@ -84,7 +84,7 @@ __attribute__((target_clones("avx2", "default"))) bool unfilter(int filter, cons
   return false;
 }
 
-__attribute__((target_clones("avx2", "default"))) void add_alpha(const uint8_t* rgb, uint8_t* rgba, int pixels) {
+TESSERA_VECTORISED void add_alpha(const uint8_t* rgb, uint8_t* rgba, int pixels) {
   const Bytes opaque = ~Bytes{};
   for (int x = 0; x < pixels; x += 4) {
     Bytes four;

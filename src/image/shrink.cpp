@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "image/vectorise.h"
+
 namespace tessera {
 namespace {
 
@@ -16,8 +18,8 @@ void for_each_covered(int index, int to, int from, Add add) {
   }
 }
 
-__attribute__((target_clones("avx2", "default"))) void add_row(float* __restrict sums, const uint8_t* __restrict row,
-                                                               int width, int channels, float weight) {
+TESSERA_VECTORISED void add_row(float* __restrict sums, const uint8_t* __restrict row, int width, int channels,
+                                float weight) {
   if (channels != 4) {
     for (int i = 0; i < width * channels; ++i) sums[i] += row[i] * weight;
     return;

@@ -1,0 +1,1 @@
+tessera_layer(regress PUBLIC tessera_image PRIVATE nlohmann_json::nlohmann_json)
