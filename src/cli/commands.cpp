@@ -2,6 +2,6 @@
 
 namespace tessera {
 
-std::vector<Command> all_commands() { return {compare_command()}; }
+std::vector<Command> all_commands() { return {compare_command(), approve_command()}; }
 
 }  // namespace tessera

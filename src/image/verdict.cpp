@@ -59,7 +59,13 @@ double detail_gain(const Evidence& e) {
   return (e.detail[1] - e.detail[0]) / (e.detail[0] + e.detail[1] + least_energy);
 }
 
-/// "red and green are lower".
+/// Such a change tips the colour one way too, but people would not call it a tint.
+bool is_small_and_strong(const Evidence& e) {
+  return e.solid_stray > 32 &&
+         std::ranges::all_of(e.channels, [](const auto& c) { return c.all_votes < 1000 * full_vote; });
+}
+
+/// "darker", "tinted, with less green".
 std::string tint_reason(const Evidence& e, const Limits& limits) {
   const std::array<std::string, 4> names{"red", "green", "blue", "alpha"};
   const double strongest = tint_severity(e, limits);
@@ -108,9 +114,7 @@ class Jury {
   /// The cell itself, and the window of 2x2 cells that starts at it.
   void test_around(int column, int row) {
     const Rect cell{column, row, 1, 1};
-    if (fails(patch_severity(sum(cell)), cell, [](const Evidence&) { return true; })) {
-      find(Verdict::patch, [] { return "something appeared, vanished or changed colour"; });
-    }
+    if (fails(patch_severity(sum(cell)), cell, [](const Evidence&) { return true; })) find_patch();
     const Rect window = intersection({column, row, 2, 2}, {0, 0, cells_.columns, cells_.rows});
     test_tint_and_edges(window, sum(window), window_limits);
   }
@@ -118,6 +122,7 @@ class Jury {
  private:
   void test_tint_and_edges(const Rect& area, const Evidence& e, const Limits& limits) {
     if (fails(tint_severity(e, limits), area, [&](const Evidence& cell) { return tint_severity(cell, limits) > 0; })) {
+      if (is_small_and_strong(e)) find_patch();
       find(Verdict::tint, [&] { return tint_reason(e, limits); });
     }
     if (fails(moved_severity(e, limits), area, [](const Evidence& cell) { return cell.flipped > 0; })) {
@@ -144,6 +149,10 @@ class Jury {
       }
     }
     return severity > 1;
+  }
+
+  void find_patch() {
+    find(Verdict::patch, [] { return "something appeared, vanished or changed colour"; });
   }
 
   /// The first finding stands, and the whole picture is tested first.
