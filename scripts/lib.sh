@@ -11,7 +11,7 @@ build_packages=(
   libegl-dev libegl-mesa0 libgl1-mesa-dri
   libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libxxhash-dev
   libstb-dev libisal-dev libspng-dev libturbojpeg0-dev libwebp-dev fonts-dejavu-core
-  libassimp-dev libdraco-dev libmeshoptimizer-dev libfast-float-dev
+  libassimp-dev libdraco-dev libmeshoptimizer-dev libfast-float-dev libexpat1-dev libminizip-dev
 )
 
 test_packages=(

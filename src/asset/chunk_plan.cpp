@@ -129,7 +129,7 @@ using Slabs = std::vector<std::vector<ChunkPlan>>;
 
 Slabs cut_in_order(const MeshSource& source) {
   const size_t count = source.primitive_count();
-  const bool join = source.may_reorder && source.indices.empty() && source.topology == Topology::triangles;
+  const bool join = source.join_equal && source.topology == Topology::triangles;
   Slabs slabs((count + slab_primitives - 1) / slab_primitives);
   parallel_for(slabs.size(), [&](size_t slab) {
     Cutter cutter(source);

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <glm/ext/quaternion_double.hpp>
+#include <glm/ext/vector_uint3_sized.hpp>
 
-#include "asset/mesh_builder.h"
+#include "asset/mesh_source.h"
 #include "asset/model.h"
 
 namespace tessera {
@@ -40,7 +41,13 @@ struct Primitive {
   std::shared_ptr<const Mesh> mesh;
   std::shared_ptr<const Deformable> deformable;
   std::shared_ptr<const SurfaceMaterial> material;
+  glm::dvec3 origin{0};  ///< What the finished mesh's positions are relative to.
 };
+
+/// Zero, or a point in the box if that lies so far from zero that floats would draw it coarsely.
+glm::dvec3 local_origin(const Bounds& box);
+
+Primitive build_primitive(const MeshSource& source, std::shared_ptr<const SurfaceMaterial> material);
 
 struct Node {
   int parent = -1;  ///< A parent comes before its children.
@@ -94,6 +101,8 @@ glm::dmat4 compose(const glm::dvec3& translation, const glm::dquat& rotation, co
 
 /// The rotation that turns an axis to +Y.
 glm::dmat4 upright_from(UpAxis up);
+
+constexpr glm::u8vec3 default_color(0x8f, 0xa3, 0xbf);
 
 /// The look of geometry for which the file gives no material.
 std::shared_ptr<SurfaceMaterial> default_material(bool has_vertex_colors);

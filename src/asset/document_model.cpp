@@ -1,11 +1,13 @@
 #include "asset/document_model.h"
 
 #include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
 #include <mutex>
 #include <unordered_set>
 
 #include "asset/animation.h"
 #include "asset/bake.h"
+#include "asset/material_maps.h"
 #include "asset/mesh_shape.h"
 #include "asset/mesh_source.h"
 #include "asset/packing.h"
@@ -67,6 +69,7 @@ class DocumentModel final : public Model {
     const Movers movers = find_movers();
     for (Placement placement : document_.placements) {
       Primitive primitive = document_.primitives[placement.primitive];
+      placement.offset = glm::translate(placement.offset, primitive.origin);
       const bool skinned = placement.skin >= 0 && primitive.deformable;
       const bool changes_shape = skinned ? movers.skins[placement.skin] || movers.morphs[placement.node]
                                          : primitive.deformable && movers.morphs[placement.node];
@@ -222,9 +225,7 @@ class DocumentModel final : public Model {
     std::unordered_set<const void*> seen;
     for (const Part& part : posed.parts) {
       if (seen.insert(part.mesh.get()).second) bytes += memory_of(*part.mesh);
-      const SurfaceMaterial& material = *part.material;
-      for (const TextureUse* use : {&material.base_color_map, &material.metallic_roughness_map, &material.normal_map,
-                                    &material.occlusion_map, &material.emissive_map}) {
+      for (const TextureUse* use : texture_uses(*part.material)) {
         if (use->image && seen.insert(use->image.get()).second) bytes += use->image->samples.size();
       }
     }

@@ -15,6 +15,10 @@ bool is_model_file(const std::filesystem::path& path);
 
 std::shared_ptr<const Model> import_model(const std::filesystem::path& path, const ImportOptions& options);
 
+/// Imports `bytes` as if they were the file at `path`, for fuzzing and tests. Formats that assimp reads need the file.
+std::shared_ptr<const Model> import_model_bytes(const std::filesystem::path& path, std::string_view bytes,
+                                                const ImportOptions& options);
+
 /// assimp runs in a child process, so that its crashes and hangs become errors. That process is this program, started
 /// with `import_worker_argument` first; `main` passes the other arguments here.
 constexpr std::string_view import_worker_argument = "--import-worker";

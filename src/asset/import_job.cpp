@@ -87,7 +87,8 @@ Located ImportJob::locate(std::string_view reference, const fs::path& folder) {
   }
   if (outside.empty()) return {.problem = "there is no such file; put it beside the model"};
   return {.problem = fmt::format("it lies outside the folders that a model may read from; allow it with --allow-dir {}",
-                                 outside.parent_path().string())};
+                                 outside.parent_path().string()),
+          .refused = true};
 }
 
 Located ImportJob::locate_uri(std::string_view uri) {
@@ -102,6 +103,11 @@ Located ImportJob::locate_uri(std::string_view uri) {
 void ImportJob::leave_out(std::string_view kind, std::string_view reference, std::string_view problem) {
   std::string message = fmt::format("{}: the {} \"{}\" is missing: {}", name_, kind, excerpt(reference), problem);
   if (std::ranges::find(missing_, message) == missing_.end()) missing_.push_back(std::move(message));
+}
+
+void ImportJob::adopt(const std::vector<fs::path>& sources, const std::vector<std::string>& missing) {
+  sources_.insert(sources.begin(), sources.end());
+  missing_.insert(missing_.end(), missing.begin(), missing.end());
 }
 
 void ImportJob::warn(std::string_view text) const { log_warning(fmt::format("{}: {}", name_, text)); }
@@ -123,6 +129,16 @@ void ImportJob::count_parts(uint64_t parts) { count(parts_, parts, limits::model
 
 void ImportJob::count_array_bytes(uint64_t bytes) {
   count(array_bytes_, bytes, limits::model_array_bytes, "bytes of unpacked arrays");
+}
+
+double ImportJob::seconds_left() const {
+  return options_.time_limit_seconds - std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void ImportJob::check_time() const {
+  if (seconds_left() > 0) return;
+  fail_input("{}: importing it passed the time limit of {} s; the file may be damaged, or else needs a longer limit",
+             name_, format_number(options_.time_limit_seconds));
 }
 
 size_t ImportJob::choose(std::string_view noun, const std::string& wanted,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <set>
 
@@ -12,6 +13,7 @@ namespace tessera {
 struct Located {
   std::filesystem::path path;  ///< Empty if it cannot be used.
   std::string problem;         ///< Then the cause and the mend.
+  bool refused = false;        ///< It exists, but outside the allowed folders.
 };
 
 /// One import in progress: the file, what else it may read, and how much of each limit it has used.
@@ -43,12 +45,18 @@ class ImportJob {
   void count_parts(uint64_t parts);
   void count_array_bytes(uint64_t bytes);
 
+  /// Fails once the import has run past its time limit.
+  void check_time() const;
+  double seconds_left() const;
+
   /// The number of the entry that `wanted` names or numbers. `noun` is "scene" or "clip".
   size_t choose(std::string_view noun, const std::string& wanted, const std::vector<std::string>& names) const;
   /// The numbers of the clips that the options ask for.
   std::vector<size_t> choose_clips(const std::vector<std::string>& names) const;
 
-  void add_source(const std::filesystem::path& source) { sources_.insert(source); }
+  /// Takes over what the import worker noted.
+  void adopt(const std::vector<std::filesystem::path>& sources, const std::vector<std::string>& missing);
+
   const std::vector<std::string>& missing() const { return missing_; }
   std::vector<std::filesystem::path> sources() const { return {sources_.begin(), sources_.end()}; }
 
@@ -66,6 +74,7 @@ class ImportJob {
   std::map<std::filesystem::path, std::map<std::string, std::string>> listings_;  ///< Lower-case names to real ones.
   std::set<std::filesystem::path> sources_;
   std::vector<std::string> missing_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   uint64_t vertices_ = 0;
   uint64_t primitives_ = 0;
   uint64_t parts_ = 0;

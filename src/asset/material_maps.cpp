@@ -128,6 +128,12 @@ void convert_specular_glossiness(SurfaceMaterial& material, const glm::vec4& fac
   material.roughness = 1;
 }
 
+TextureUse laid_over(const TextureUse& map, const glm::u8vec4& color) {
+  return combine(map, {}, [&](const glm::u8vec4& texel, const glm::u8vec4&) {
+    return glm::u8vec4((glm::ivec3(texel) * int{texel.a} + glm::ivec3(color) * (255 - texel.a) + 127) / 255, 255);
+  });
+}
+
 float roughness_of_phong(float exponent, const glm::vec3& specular) {
   // Walter et al. 2007 match an exponent n to a lobe of width sqrt(2 / (n + 2)), and that width is roughness squared.
   const float glossy = exponent > 0 ? std::max(0.15F, std::pow(2 / (exponent + 2), 0.25F)) : 1;

@@ -6,12 +6,26 @@ namespace tessera {
 
 // Conversions of other material models to metallic-roughness. Those that read images need them decoded.
 
+inline std::array<const TextureUse*, 5> texture_uses(const SurfaceMaterial& material) {
+  return {&material.base_color_map, &material.metallic_roughness_map, &material.normal_map, &material.occlusion_map,
+          &material.emissive_map};
+}
+
+/// A transform of UVs whose v runs up the image, as one of UVs whose v runs down.
+inline glm::mat3 flipped_uv_transform(const glm::mat3& transform) {
+  const glm::mat3 flip(1, 0, 0, 0, -1, 0, 0, 1, 1);
+  return flip * transform * flip;
+}
+
 /// Whether the texture is repeated so often that 16-bit coordinates would show.
 bool magnifies_uvs(const TextureUse& use);
 
 /// The material comes with its diffuse colour and map as the base ones. `factors` and `map` have the specular colour
 /// in RGB and the glossiness in alpha.
 void convert_specular_glossiness(SurfaceMaterial& material, const glm::vec4& factors, const TextureUse& map);
+
+/// The texture with a colour showing through where it is clear.
+TextureUse laid_over(const TextureUse& map, const glm::u8vec4& color);
 
 /// The roughness with highlights about as wide as those of a Phong material.
 float roughness_of_phong(float exponent, const glm::vec3& specular);

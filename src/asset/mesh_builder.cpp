@@ -134,7 +134,7 @@ MeshSource source_of(const MeshData& data) {
           .indices = view_of(data.indices)};
 }
 
-std::shared_ptr<const Mesh> build_mesh(const MeshSource& source) {
+std::shared_ptr<Mesh> build_mesh(const MeshSource& source) {
   auto mesh = std::make_shared<Mesh>();
   mesh->topology = source.topology;
   ChunkFiller(source, mesh->chunks).fill();
@@ -160,9 +160,7 @@ std::shared_ptr<const Mesh> with_smooth_normals(const Mesh& mesh) {
     for (size_t i = 0; i < chunk.indices.size(); ++i) {
       const auto corner = [&](size_t step) { return chunk.positions[chunk.indices[i - i % 3 + (i + step) % 3]]; };
       const uint16_t vertex = chunk.indices[i];
-      // Weighting by the corner's angle makes the result independent of how faces were cut into triangles.
-      const float cosine = glm::dot(direction_of(corner(1) - corner(0)), direction_of(corner(2) - corner(0)));
-      sums[place[vertex]] += std::acos(std::clamp(cosine, -1.F, 1.F)) *
+      sums[place[vertex]] += corner_angle(corner(0), corner(1), corner(2)) *
                              (chunk.normals.empty() ? face_normal(corner(0), corner(1), corner(2))
                                                     : unpack_direction(chunk.normals[vertex]));
     }

@@ -121,12 +121,7 @@ bool pieces_face_outward(const Mesh& mesh) {
   PositionWelder welder(mesh.vertex_count);
   std::vector<std::vector<uint32_t>> places(mesh.chunks.size());
   for (size_t i = 0; i < places.size(); ++i) places[i] = weld(welder, mesh.chunks[i].positions);
-  std::vector<uint32_t> parents(welder.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](uint32_t place) {
-    while (parents[place] != place) place = parents[place] = parents[parents[place]];
-    return place;
-  };
+  DisjointSets pieces(welder.size());
   const auto for_each_triangle = [&](const auto& visit) {
     for (size_t number = 0; number < places.size(); ++number) {
       const std::vector<uint16_t>& indices = mesh.chunks[number].indices;
@@ -137,20 +132,19 @@ bool pieces_face_outward(const Mesh& mesh) {
     }
   };
   for_each_triangle([&](uint32_t a, uint32_t b, uint32_t c) {
-    const uint32_t piece = root(a);
-    parents[root(b)] = piece;
-    parents[root(c)] = piece;
+    pieces.join(a, b);
+    pieces.join(a, c);
   });
-  std::vector<double> volumes(parents.size());
+  std::vector<double> volumes(welder.size());
   for_each_triangle([&](uint32_t a, uint32_t b, uint32_t c) {
-    const uint32_t piece = root(a);
+    const uint32_t piece = pieces.root(a);
     const auto offset = [&](uint32_t at) {
       return glm::dvec3(welder.values()[at]) - glm::dvec3(welder.values()[piece]);
     };
     volumes[piece] += glm::dot(offset(a), glm::cross(offset(b), offset(c)));
   });
-  for (uint32_t place = 0; place < parents.size(); ++place) {
-    if (parents[place] == place && volumes[place] <= 0) return false;
+  for (uint32_t place = 0; place < welder.size(); ++place) {
+    if (pieces.root(place) == place && volumes[place] <= 0) return false;
   }
   return true;
 }

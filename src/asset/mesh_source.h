@@ -19,7 +19,8 @@ struct MeshSource {
   NumberArray indices;  ///< Empty takes the vertices in order.
   bool linear_colors = false;
   bool exact_uvs = false;    ///< For textures magnified so far that 16 bits would show.
-  bool may_reorder = false;  ///< Whether primitives may change places, and equal vertices be joined.
+  bool may_reorder = false;  ///< Whether primitives may change places.
+  bool join_equal = false;   ///< Whether to look for equal vertices, and keep one of each.
   bool may_be_closed = true;
 
   size_t corner_count() const { return indices.empty() ? positions.count : indices.count; }
@@ -29,6 +30,6 @@ struct MeshSource {
 MeshSource source_of(const MeshData& data);
 
 /// Indices out of range and positions that are not finite are bad input.
-std::shared_ptr<const Mesh> build_mesh(const MeshSource& source);
+std::shared_ptr<Mesh> build_mesh(const MeshSource& source);
 
 }  // namespace tessera

@@ -27,6 +27,11 @@ inline glm::vec3 face_normal(const glm::vec3& a, const glm::vec3& b, const glm::
   return direction_of(glm::cross(direction_of(b - a), direction_of(c - a)));
 }
 
+/// The angle at `a`. Weighting faces by it makes a mean normal independent of how they were cut into triangles.
+inline float corner_angle(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
+  return std::acos(glm::clamp(glm::dot(direction_of(b - a), direction_of(c - a)), -1.F, 1.F));
+}
+
 /// Turns normals as `matrix` turns a surface, even where it flattens it. The results need normalising.
 inline glm::mat3 normal_matrix(const glm::mat3& matrix) {
   const glm::mat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),

@@ -59,11 +59,10 @@ std::shared_ptr<const Image> TextureLoader::request(const std::string& name, std
 }
 
 void TextureLoader::decode() {
-  int64_t total = 0;
   for (const Request& request : requests_) {
     const ImageSize size = peek_size(request.bytes, request.name);
-    total += int64_t{4} * size.width * size.height;
-    if (total > limits::model_texture_bytes) {
+    decoded_bytes_ += int64_t{4} * size.width * size.height;
+    if (decoded_bytes_ > limits::model_texture_bytes) {
       fail_input("{}: its textures take more than the limit of {} MB when decoded; make them smaller", job_.name(),
                  limits::model_texture_bytes >> 20U);
     }
@@ -76,7 +75,7 @@ void TextureLoader::decode() {
   });
   requests_.clear();
   files_.clear();
-  for (const auto& step : later_steps_) step();
+  for (const auto& step : std::exchange(later_steps_, {})) step();
 }
 
 }  // namespace tessera

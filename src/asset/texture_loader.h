@@ -34,6 +34,7 @@ class TextureLoader {
   std::shared_ptr<const Image> request(const std::string& name, std::string_view reference, std::string_view bytes);
 
   ImportJob& job_;
+  int64_t decoded_bytes_ = 0;
   std::map<std::string, std::shared_ptr<const Image>> known_;
   std::deque<MappedFile> files_;
   std::vector<Request> requests_;

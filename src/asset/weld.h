@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,8 @@ struct HashPosition {
 template <class Value, class Hash>
 class Numbering {
  public:
-  explicit Numbering(size_t expected = 0) : slots_(std::bit_ceil(2 * expected + 16)) { values_.reserve(expected); }
+  Numbering() : Numbering(0) {}
+  explicit Numbering(size_t expected) : slots_(std::bit_ceil(2 * expected + 16)) { values_.reserve(expected); }
 
   uint32_t add(const Value& value) {
     uint32_t& slot = slot_of(value);
@@ -31,7 +33,7 @@ class Numbering {
     return static_cast<uint32_t>(values_.size() - 1);
   }
 
-  /// The number of a value that has been added. Safe from many threads.
+  /// A value's number, or the highest uint32_t if it has none. Safe from many threads.
   uint32_t number_of(const Value& value) const { return const_cast<Numbering*>(this)->slot_of(value) - 1; }
 
   /// Starts to load the slot of a value that will soon be added.
@@ -51,6 +53,26 @@ class Numbering {
 
   std::vector<uint32_t> slots_;  ///< A number plus one, or 0 where free.
   std::vector<Value> values_;
+};
+
+/// Union-find over the numbers below a count.
+class DisjointSets {
+ public:
+  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+  uint32_t root(uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
+  }
+
+  void join(uint32_t a, uint32_t b) {
+    const uint32_t first = root(a);
+    const uint32_t second = root(b);
+    parents_[std::max(first, second)] = std::min(first, second);
+  }
+
+ private:
+  std::vector<uint32_t> parents_;
 };
 
 /// The positions must be finite.

@@ -22,6 +22,7 @@ constexpr int64_t model_vertices = 60'000'000;
 constexpr int64_t model_triangles = 60'000'000;
 constexpr int64_t model_parts = 2'000'000;
 constexpr int64_t model_array_bytes = int64_t{2} << 30;
+constexpr int64_t import_worker_bytes = int64_t{3} << 30;
 constexpr int64_t model_texture_bytes = int64_t{1536} << 20;
 constexpr double default_time_limit_seconds = 120;
 

@@ -163,6 +163,7 @@ Primitive read_primitive(ImportJob& job, Buffers& buffers, Materials& materials,
   const std::optional<NumberArray> indices = arrays.indices();
   if (indices && indices->empty()) return {};
   source.indices = indices.value_or(NumberArray());
+  source.join_equal = !indices;
   std::vector<uint32_t> unrolled;
   if (!listed && !arrays.is_draco()) {
     unrolled = unroll(mode, source);
@@ -175,7 +176,7 @@ Primitive read_primitive(ImportJob& job, Buffers& buffers, Materials& materials,
 
   const bool skinned = use.skinned && json["attributes"]["JOINTS_0"];
   const std::vector<Json> targets = use.morphed ? json["targets"].items() : std::vector<Json>();
-  if (!skinned && targets.empty()) return {.mesh = build_mesh(source), .material = material.surface};
+  if (!skinned && targets.empty()) return build_primitive(source, material.surface);
 
   job.count_array_bytes(source.positions.count * sizeof(glm::vec3) * (5 + 3 * targets.size()));
   auto mesh = std::make_shared<Deformable>(Deformable{name, copy_of(source), source.exact_uvs});

@@ -1,0 +1,100 @@
+#include "asset/assimp/library.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <dlfcn.h>
+
+#include <cstdio>
+
+#include "core/error.h"
+#include "core/files.h"
+
+namespace tessera::assimp {
+namespace {
+
+FILE* stream_of(aiFile* file) { return reinterpret_cast<FILE*>(file->UserData); }
+
+aiFile* open_file(aiFileIO* system, const char* name, const char* mode) {
+  ImportJob& job = *reinterpret_cast<ImportJob*>(system->UserData);
+  if (mode[0] != 'r') return nullptr;
+  fs::path path = name;
+  if (path != fs::absolute(job.path())) {
+    const Located found = job.locate(name, job.path().parent_path());
+    // assimp also tries files that need not exist, so only a refusal is reported.
+    if (found.refused) job.leave_out("file", name, found.problem);
+    path = found.path;
+  }
+  FILE* stream = std::fopen(path.c_str(), "rbe");
+  if (stream == nullptr) return nullptr;
+  return new aiFile{
+      .ReadProc = [](aiFile* file, char* to, size_t size,
+                     size_t count) { return std::fread(to, size, count, stream_of(file)); },
+      .WriteProc = [](aiFile*, const char*, size_t, size_t) -> size_t { return 0; },
+      .TellProc = [](aiFile* file) -> size_t { return std::ftell(stream_of(file)); },
+      .FileSizeProc = [](aiFile* file) -> size_t {
+        const long place = std::ftell(stream_of(file));
+        std::fseek(stream_of(file), 0, SEEK_END);
+        const long size = std::ftell(stream_of(file));
+        std::fseek(stream_of(file), place, SEEK_SET);
+        return size;
+      },
+      .SeekProc =
+          [](aiFile* file, size_t offset, aiOrigin origin) {
+            static_assert(aiOrigin_SET == SEEK_SET && aiOrigin_CUR == SEEK_CUR && aiOrigin_END == SEEK_END);
+            return std::fseek(stream_of(file), static_cast<long>(offset), origin) == 0 ? aiReturn_SUCCESS
+                                                                                       : aiReturn_FAILURE;
+          },
+      .FlushProc = [](aiFile*) {},
+      .UserData = reinterpret_cast<aiUserData>(stream)};
+}
+
+void close_file(aiFileIO* /*system*/, aiFile* file) {
+  std::fclose(stream_of(file));
+  delete file;
+}
+
+}  // namespace
+
+const Library& library() {
+  static const Library functions = [] {
+    void* handle = dlopen(TESSERA_ASSIMP_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    Library found{};
+    const auto bind = [&]<class Function>(Function& function, const char* name) {
+      function = handle == nullptr ? nullptr : reinterpret_cast<Function>(dlsym(handle, name));
+      if (function == nullptr) {
+        fail_environment("this format needs assimp, which cannot be loaded: {}; install libassimp5", dlerror());
+      }
+    };
+    bind(found.import_file, "aiImportFileExWithProperties");
+    bind(found.error_string, "aiGetErrorString");
+    bind(found.create_properties, "aiCreatePropertyStore");
+    bind(found.set_property, "aiSetImportPropertyInteger");
+    bind(found.material_floats, "aiGetMaterialFloatArray");
+    bind(found.material_string, "aiGetMaterialString");
+    bind(found.material_texture, "aiGetMaterialTexture");
+    return found;
+  }();
+  return functions;
+}
+
+const aiScene& load_scene(ImportJob& job) {
+  static aiPropertyStore* const properties = library().create_properties();
+  // Without this, a file that has no geometry gets an invented mesh.
+  library().set_property(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+  library().set_property(properties, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
+                         job.options().up != UpAxis::from_file ? 1 : 0);
+  aiFileIO files{open_file, close_file, reinterpret_cast<aiUserData>(&job)};
+  // assimp's other post-processing is slow, partly more than linearly so, and its validation refuses point clouds.
+  const aiScene* scene =
+      library().import_file(fs::absolute(job.path()).c_str(), aiProcess_GenUVCoords, &files, properties);
+  if (scene == nullptr) {
+    const std::string_view cause = library().error_string();
+    if (cause.find("bad_alloc") != std::string_view::npos) throw std::bad_alloc();
+    fail_input("{}: it cannot be read: {}; export it again, or convert it to glTF{}", job.name(), excerpt(cause),
+               job.missing().empty() ? "" : "\n" + job.missing()[0]);
+  }
+  return *scene;
+}
+
+}  // namespace tessera::assimp

@@ -1,0 +1,166 @@
+#include "asset/merge_detail.h"
+
+#include <deque>
+
+#include "asset/merge/cell_grid.h"
+#include "asset/mesh_shape.h"
+#include "asset/mesh_source.h"
+#include "core/parallel.h"
+
+namespace tessera {
+namespace merge {
+namespace {
+
+/// Whether a good share of a sample of the edges is shorter than the largest cell.
+bool has_fine_detail(const Mesh& mesh, double pixel_size) {
+  size_t sampled = 0;
+  size_t fine = 0;
+  for (const Chunk& chunk : mesh.chunks) {
+    for (size_t i = 0; i + 1 < chunk.indices.size(); i += size_t{3} * 97, ++sampled) {
+      const glm::dvec3 edge = chunk.positions[chunk.indices[i]] - chunk.positions[chunk.indices[i + 1]];
+      fine += glm::length(edge) < cell_pixels[0] * pixel_size ? 1 : 0;
+    }
+  }
+  return 4 * fine > sampled;
+}
+
+/// Rebuilds one chunk with each merged vertex replaced by its cell's keeper.
+class ChunkRebuilder {
+ public:
+  ChunkRebuilder(const Mesh& mesh, const std::vector<Survey>& surveys, const std::deque<CellGrid>& grids,
+                 uint32_t number)
+      : mesh_(mesh),
+        surveys_(surveys),
+        chunk_(mesh.chunks[number]),
+        states_(surveys[number].states),
+        places_(states_.size()) {
+    uint64_t last_key = 0;
+    uint8_t last_level = level_count;
+    for (uint32_t vertex = 0; vertex < places_.size(); ++vertex) {
+      const uint8_t level = states_[vertex].merged_at;
+      const uint64_t key = level == level_count ? 0 : grids[level].key_of(chunk_.positions[vertex]);
+      if (level == level_count) {
+        places_[vertex] = kept_.add({number, vertex});
+      } else {
+        places_[vertex] =
+            level == last_level && key == last_key ? places_[vertex - 1] : kept_.add(grids[level].keeper_of(key));
+      }
+      last_key = key;
+      last_level = level;
+    }
+  }
+
+  std::vector<Chunk> build() && {
+    const bool flat_shaded = chunk_.normals.empty();
+    if (!flat_shaded) {
+      for (const VertexId id : kept_.values()) add_vertex(id);
+    }
+    for (size_t i = 0; i < chunk_.indices.size(); i += 3) {
+      std::array corners{chunk_.indices[i], chunk_.indices[i + 1], chunk_.indices[i + 2]};
+      if (places_[corners[0]] == places_[corners[1]] || places_[corners[1]] == places_[corners[2]] ||
+          places_[corners[2]] == places_[corners[0]]) {
+        continue;
+      }
+      const glm::vec3 before =
+          face_normal(chunk_.positions[corners[0]], chunk_.positions[corners[1]], chunk_.positions[corners[2]]);
+      // Moving its corners can fold a triangle over its neighbours. Turned back, it is lit as they are.
+      constexpr float folded = -0.3F;
+      if (glm::dot(before, face_normal(moved(corners[0]), moved(corners[1]), moved(corners[2]))) < folded) {
+        std::swap(corners[1], corners[2]);
+      }
+      for (const uint16_t corner : corners)
+        flat_shaded ? add_flat_corner(corner, before) : data_.indices.push_back(places_[corner]);
+    }
+    if (!flat_shaded && data_.indices.empty()) return {};
+    MeshSource source = source_of(data_);
+    source.exact_uvs = !chunk_.uvs[0].exact.empty() || !chunk_.uvs[1].exact.empty();
+    source.join_equal = flat_shaded;
+    source.may_be_closed = false;
+    return std::move(build_mesh(source)->chunks);
+  }
+
+ private:
+  struct HashId {
+    uint64_t operator()(VertexId id) const { return mix_bits(std::bit_cast<uint64_t>(id)); }
+  };
+
+  const glm::vec3& moved(uint16_t vertex) const {
+    const VertexId id = kept_.values()[places_[vertex]];
+    return mesh_.chunks[id.chunk].positions[id.vertex];
+  }
+
+  void add_vertex(VertexId id) {
+    const Chunk& from = mesh_.chunks[id.chunk];
+    data_.positions.push_back(from.positions[id.vertex]);
+    if (!from.normals.empty()) data_.normals.push_back(unpack_direction(from.normals[id.vertex]));
+    if (!from.tangents.empty()) data_.tangents.emplace_back(from.tangents[id.vertex]);
+    for (size_t set = 0; set < from.uvs.size(); ++set) {
+      if (!from.uvs[set].empty()) data_.uvs[set].push_back(uv_at(from.uvs[set], id.vertex));
+    }
+    if (!from.colors.empty()) data_.colors.push_back(from.colors[id.vertex]);
+  }
+
+  /// Facets finer than a pixel look smooth, and merged ones would not. So the copy gets normals: smooth where it is
+  /// merged, and each face's own elsewhere.
+  void add_flat_corner(uint16_t vertex, const glm::vec3& face) {
+    const VertexId id = kept_.values()[places_[vertex]];
+    add_vertex(id);
+    data_.normals.push_back(
+        states_[vertex].merged_at == level_count ? face : unpack_direction(surveys_[id.chunk].face_normals[id.vertex]));
+  }
+
+  const Mesh& mesh_;
+  const std::vector<Survey>& surveys_;
+  const Chunk& chunk_;
+  const std::vector<VertexState>& states_;
+  Numbering<VertexId, HashId> kept_;
+  std::vector<uint32_t> places_;  ///< Each vertex's number in `kept_`.
+  MeshData data_;
+};
+
+/// The share of the vertices that are not merged yet.
+double unmerged_share(const std::vector<Survey>& surveys) {
+  size_t unmerged = 0;
+  size_t all = 0;
+  for (const Survey& survey : surveys) {
+    for (const VertexState& state : survey.states) unmerged += state.merged_at == level_count ? 1 : 0;
+    all += survey.states.size();
+  }
+  return static_cast<double>(unmerged) / static_cast<double>(all);
+}
+
+}  // namespace
+}  // namespace merge
+
+std::shared_ptr<const Mesh> merge_fine_detail(const Mesh& mesh, double pixel_size) {
+  using namespace merge;
+  constexpr double most_kept = 0.7;
+  const bool sensible = pixel_size > 1e-30 && pixel_size < 1e30 &&
+                        2 * mesh.bounds.radius() < CellGrid::most_cells * cell_pixels.back() * pixel_size;
+  if (mesh.topology != Topology::triangles || !sensible || !has_fine_detail(mesh, pixel_size)) return nullptr;
+
+  const auto pixel = static_cast<float>(pixel_size);
+  std::vector<Survey> surveys(mesh.chunks.size());
+  parallel_for(surveys.size(), [&](size_t i) { surveys[i] = survey(mesh.chunks[i], pixel); });
+  std::deque<CellGrid> grids;
+  double unmerged = 1;
+  // Another level costs more than drawing a few vertices does.
+  for (uint8_t level = 0; level < level_count && unmerged > 0.02; ++level) {
+    grids.emplace_back(mesh, surveys, level, pixel);
+    unmerged = unmerged_share(surveys);
+  }
+  if (unmerged > most_kept) return nullptr;
+
+  std::vector<std::vector<Chunk>> pieces(mesh.chunks.size());
+  parallel_for(pieces.size(), [&](size_t i) { pieces[i] = ChunkRebuilder(mesh, surveys, grids, i).build(); });
+  auto merged = std::make_shared<Mesh>();
+  for (std::vector<Chunk>& chunks : pieces) std::ranges::move(chunks, std::back_inserter(merged->chunks));
+  for (const Chunk& chunk : merged->chunks) merged->vertex_count += chunk.positions.size();
+  measure(*merged);
+  merged->closed = mesh.closed;
+  const bool saves =
+      static_cast<double>(merged->primitive_count) < most_kept * static_cast<double>(mesh.primitive_count);
+  return saves && !merged->chunks.empty() ? merged : nullptr;
+}
+
+}  // namespace tessera

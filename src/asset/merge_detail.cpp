@@ -1,7 +1,0 @@
-#include "asset/merge_detail.h"
-
-namespace tessera {
-
-std::shared_ptr<const Mesh> merge_fine_detail(const Mesh&, double) { return nullptr; }
-
-}  // namespace tessera
