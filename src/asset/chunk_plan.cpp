@@ -6,6 +6,7 @@
 #include <span>
 
 #include "asset/packing.h"
+#include "asset/z_order.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
@@ -162,9 +163,6 @@ bool is_scattered(const MeshSource& source) {
   return vertices / (samples * batch_primitives) > 0.5 + 1.5 * static_cast<double>(source.positions.count) / count;
 }
 
-constexpr unsigned cell_bits = 5;
-constexpr size_t cell_count = 1U << (3 * cell_bits);
-
 /// The cell of each triangle's first vertex, along a Z-order curve through the mesh's box.
 std::vector<uint16_t> triangle_cells(const MeshSource& source) {
   const auto for_each_position = [&](const auto& visit) {
@@ -176,14 +174,9 @@ std::vector<uint16_t> triangle_cells(const MeshSource& source) {
   };
   Bounds box;
   for_each_position([&](size_t, const glm::dvec3& position) { box.add(position); });
-  const double scale = ((1U << cell_bits) - 0.01) / std::max({box.size().x, box.size().y, box.size().z, 1e-60});
-  std::array<uint16_t, 1U << cell_bits> spread{};
-  for (unsigned i = 1; i < spread.size(); ++i) spread[i] = spread[i / 2] * 8 + i % 2;
+  const ZOrder order(box);
   std::vector<uint16_t> vertex_cells(source.positions.count);
-  for_each_position([&](size_t vertex, const glm::dvec3& position) {
-    const glm::uvec3 cell((position - box.low) * scale);
-    vertex_cells[vertex] = spread[cell.x] + 2 * spread[cell.y] + 4 * spread[cell.z];
-  });
+  for_each_position([&](size_t vertex, const glm::dvec3& position) { vertex_cells[vertex] = order.cell_of(position); });
   std::vector<uint16_t> cells(source.primitive_count());
   read_primitives(source, 0, cells.size(), [&](std::span<uint32_t> corners, size_t first) {
     for (size_t i = 0; i < corners.size() / 3; ++i) cells[first + i] = vertex_cells[corners[3 * i]];
@@ -194,19 +187,20 @@ std::vector<uint16_t> triangle_cells(const MeshSource& source) {
 /// A counting sort by cell, done a run of cells at a time so that the indices are never all in memory.
 Slabs cut_by_place(const MeshSource& source) {
   const std::vector<uint16_t> cells = triangle_cells(source);
-  std::vector<size_t> starts(cell_count + 1);
+  std::vector<size_t> starts(ZOrder::cell_count + 1);
   for (const uint16_t cell : cells) ++starts[cell + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   const size_t slab_size = std::max(slab_primitives, cells.size() / 16);
   std::vector<size_t> first_cells{0};
-  for (size_t cell = 1; cell <= cell_count; ++cell) {
-    if (cell == cell_count || starts[cell] - starts[first_cells.back()] >= slab_size) first_cells.push_back(cell);
+  for (size_t cell = 1; cell <= ZOrder::cell_count; ++cell) {
+    if (cell == ZOrder::cell_count || starts[cell] - starts[first_cells.back()] >= slab_size)
+      first_cells.push_back(cell);
   }
   Slabs slabs(first_cells.size() - 1);
   parallel_for(slabs.size(), [&](size_t slab) {
     const size_t low = first_cells[slab];
     const size_t span = first_cells[slab + 1] - low;
-    std::vector<size_t> next(&starts[low], &starts[low + span]);
+    std::vector<size_t> next(starts.data() + low, starts.data() + low + span);
     std::vector<uint32_t> corners(3 * (starts[low + span] - starts[low]));
     for (size_t triangle = 0; triangle < cells.size(); ++triangle) {
       if (triangle % batch_primitives == 0) source.indices.note_read(3 * batch_primitives);

@@ -46,6 +46,7 @@ bool is_hidden(const glm::dmat4& transform) { return glm::dmat3(transform) == gl
 
 void unlight_bare_points_and_lines(std::vector<Primitive>& primitives) {
   for (Primitive& primitive : primitives) {
+    if (!primitive.material) continue;
     const Mesh* mesh = primitive.mesh.get();
     const Topology topology = mesh != nullptr ? mesh->topology : primitive.deformable->rest.topology;
     const bool has_normals = mesh != nullptr ? !mesh->chunks.empty() && !mesh->chunks[0].normals.empty()
@@ -185,7 +186,7 @@ class DocumentModel final : public Model {
       const Primitive& primitive = document_.primitives[placement.primitive];
       work += primitive.mesh ? primitive.mesh->outline.size() : primitive.deformable->rest.positions.size();
     }
-    const size_t steps = std::clamp<size_t>(100'000 / work, work > 100'000 ? 8 : 24, 120);
+    const size_t steps = std::clamp<size_t>(30'000 / work, work > 100'000 ? 8 : 24, 120);
     std::set<double> times;
     for (const Channel& channel : document_.channels) {
       if (times.size() <= steps) times.insert(channel.times.begin(), channel.times.end());
@@ -201,7 +202,7 @@ class DocumentModel final : public Model {
     const auto add = [&](const std::vector<glm::vec3>& local, const glm::dmat4& transform) {
       if (is_hidden(transform)) return;
       for (const glm::vec3& point : local) {
-        if (is_finite(point)) points.push_back(transform_point(transform, point));
+        if (const glm::dvec3 placed = transform_point(transform, point); is_finite(placed)) points.push_back(placed);
       }
       if (points.size() > 200'000) points = outline_of(points);
     };

@@ -28,7 +28,7 @@ constexpr std::array<std::pair<std::string_view, Reader>, 8> own_formats{{
 constexpr auto assimp_formats = std::to_array<std::string_view>(
     {".3ds", ".ac",  ".amf", ".ase", ".b3d", ".blend", ".cob",     ".dae", ".dxf", ".fbx",  ".hmp", ".ifc",
      ".iqm", ".lwo", ".lws", ".lxo", ".md2", ".md3",   ".md5mesh", ".mdc", ".mdl", ".ms3d", ".nff", ".ogex",
-     ".pmx", ".q3o", ".q3s", ".sib", ".smd", ".ter",   ".x",       ".x3d", ".xgl", ".zae",  ".zgl"});
+     ".pmx", ".q3o", ".q3s", ".sib", ".smd", ".x",     ".x3d",     ".xgl", ".zae", ".zgl"});
 
 Reader reader_for(const fs::path& path) {
   const std::string extension = extension_of(path);

@@ -65,6 +65,7 @@ Located ImportJob::locate(std::string_view reference, const fs::path& folder) {
   if (text.empty() || text.size() > longest_path || text.find('\0') != std::string::npos) {
     return {.problem = "that is not a file name"};
   }
+  check_time();
   std::ranges::replace(text, '\\', '/');
   sources_.insert(folder / text);
 
@@ -102,7 +103,7 @@ Located ImportJob::locate_uri(std::string_view uri) {
 
 void ImportJob::leave_out(std::string_view kind, std::string_view reference, std::string_view problem) {
   std::string message = fmt::format("{}: the {} \"{}\" is missing: {}", name_, kind, excerpt(reference), problem);
-  if (std::ranges::find(missing_, message) == missing_.end()) missing_.push_back(std::move(message));
+  if (missing_set_.insert(message).second) missing_.push_back(std::move(message));
 }
 
 void ImportJob::adopt(const std::vector<fs::path>& sources, const std::vector<std::string>& missing) {
@@ -112,17 +113,22 @@ void ImportJob::adopt(const std::vector<fs::path>& sources, const std::vector<st
 
 void ImportJob::warn(std::string_view text) const { log_warning(fmt::format("{}: {}", name_, text)); }
 
-void ImportJob::count(uint64_t& total, uint64_t added, int64_t limit, std::string_view noun) const {
-  if (added > limit - total) {
+void ImportJob::count(std::atomic<uint64_t>& total, uint64_t added, int64_t limit, std::string_view noun) const {
+  if (added > static_cast<uint64_t>(limit) || (total += added) > static_cast<uint64_t>(limit)) {
     fail_input("{}: it has more than the limit of {} {}; simplify the model or split it", name_, with_commas(limit),
                noun);
   }
-  total += added;
 }
 
 void ImportJob::count_geometry(uint64_t vertices, uint64_t primitives) {
   count(vertices_, vertices, limits::model_vertices, "vertices");
   count(primitives_, primitives, limits::model_triangles, "triangles, lines and points");
+}
+
+void ImportJob::count_texture_bytes(uint64_t bytes) {
+  if ((texture_bytes_ += bytes) <= limits::model_texture_bytes) return;
+  fail_input("{}: its textures take more than the limit of {} MB when decoded; make them smaller", name_,
+             limits::model_texture_bytes >> 20U);
 }
 
 void ImportJob::count_parts(uint64_t parts) { count(parts_, parts, limits::model_parts, "placed meshes"); }

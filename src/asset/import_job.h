@@ -40,8 +40,9 @@ class ImportJob {
   void leave_out(std::string_view kind, std::string_view reference, std::string_view problem);
   void warn(std::string_view text) const;
 
-  /// These fail once a total passes its limit. Call them before taking the memory.
+  /// These fail once a total passes its limit. Call them before taking the memory, from any thread.
   void count_geometry(uint64_t vertices, uint64_t primitives);
+  void count_texture_bytes(uint64_t bytes);
   void count_parts(uint64_t parts);
   void count_array_bytes(uint64_t bytes);
 
@@ -63,7 +64,7 @@ class ImportJob {
  private:
   bool is_allowed(const std::filesystem::path& resolved) const;
   std::filesystem::path match_case(const std::filesystem::path& folder, const std::filesystem::path& relative);
-  void count(uint64_t& total, uint64_t added, int64_t limit, std::string_view noun) const;
+  void count(std::atomic<uint64_t>& total, uint64_t added, int64_t limit, std::string_view noun) const;
 
   std::filesystem::path path_;
   std::string name_;
@@ -74,11 +75,13 @@ class ImportJob {
   std::map<std::filesystem::path, std::map<std::string, std::string>> listings_;  ///< Lower-case names to real ones.
   std::set<std::filesystem::path> sources_;
   std::vector<std::string> missing_;
+  std::set<std::string> missing_set_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  uint64_t vertices_ = 0;
-  uint64_t primitives_ = 0;
-  uint64_t parts_ = 0;
-  uint64_t array_bytes_ = 0;
+  std::atomic<uint64_t> vertices_ = 0;
+  std::atomic<uint64_t> primitives_ = 0;
+  std::atomic<uint64_t> texture_bytes_ = 0;
+  std::atomic<uint64_t> parts_ = 0;
+  std::atomic<uint64_t> array_bytes_ = 0;
 };
 
 /// Text from a file, cut to a length that suits a message.

@@ -1,7 +1,10 @@
 #include "asset/material_maps.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "asset/vertex_color.h"
 #include "core/parallel.h"
@@ -9,29 +12,7 @@
 namespace tessera {
 namespace {
 
-/// An image as large as the larger of two, either of which may be absent. `paint` gets their texels, white for an
-/// absent one, and fills in the result's.
-template <class Paint>
-TextureUse combine(const TextureUse& first, const TextureUse& second, const Paint& paint) {
-  TextureUse use = first.image ? first : second;
-  const auto area = [](const TextureUse& map) { return map.image ? map.image->samples.size() : 0; };
-  const Image& larger = *(area(first) >= area(second) ? first : second).image;
-  auto image = std::make_shared<Image>(larger.width, larger.height, 4);
-  const auto texel = [&](const Image* from, int x, int y) {
-    if (from == nullptr) return glm::u8vec4(255);
-    const uint8_t* at = from->at(x * from->width / image->width, y * from->height / image->height);
-    return glm::u8vec4(at[0], at[1], at[2], at[3]);
-  };
-  parallel_for(image->height, [&](size_t row) {
-    const int y = static_cast<int>(row);
-    for (int x = 0; x < image->width; ++x) {
-      const glm::u8vec4 color = paint(texel(first.image.get(), x, y), texel(second.image.get(), x, y));
-      std::copy_n(&color.r, 4, image->at(x, y));
-    }
-  });
-  use.image = std::move(image);
-  return use;
-}
+using Texel = glm::u8vec4;
 
 struct Metal {
   glm::vec3 color;
@@ -51,17 +32,6 @@ Metal solve_metal(const glm::vec3& diffuse, const glm::vec3& specular) {
   return {glm::clamp(body + specular - dielectric * (1 - metallic), 0.F, 1.F), std::clamp(metallic, 0.F, 1.F)};
 }
 
-/// The counts of texels that are clear, partly clear and solid.
-std::array<size_t, 3> alpha_census(const Image& image) {
-  size_t clear = 0;
-  size_t solid = 0;
-  for (size_t i = 3; i < image.samples.size(); i += 4) {
-    clear += image.samples[i] < 16 ? 1 : 0;
-    solid += image.samples[i] >= 240 ? 1 : 0;
-  }
-  return {clear, image.samples.size() / 4 - clear - solid, solid};
-}
-
 /// Normal maps are bluish, with red and green round the middle; height maps are grey.
 bool looks_like_normal_map(const Image& image) {
   glm::dvec3 sum(0);
@@ -73,33 +43,70 @@ bool looks_like_normal_map(const Image& image) {
   return mean.b > 180 && std::abs(mean.r - 128) < 30 && std::abs(mean.g - 128) < 30;
 }
 
+}  // namespace
+
+/// An image as large as the larger of two, either of which may be absent. `paint` gets their texels, white for an
+/// absent one, and the place, and returns the result's. `recipe` names all else that the result depends on.
+template <class Paint>
+TextureUse MapConverter::combine(const std::string& recipe, const TextureUse& first, const TextureUse& second,
+                                 const Paint& paint) {
+  std::shared_ptr<Image>& image = made_[{recipe, first.image, second.image}];
+  if (!image) {
+    const auto area = [](const TextureUse& map) { return map.image ? map.image->samples.size() : 0; };
+    const Image& larger = *(area(first) >= area(second) ? first : second).image;
+    job_.count_texture_bytes(larger.samples.size());
+    image = std::make_shared<Image>(larger.width, larger.height, 4);
+    const auto texel = [&](const Image* from, int x, int y) {
+      if (from == nullptr) return glm::u8vec4(255);
+      const uint8_t* at = from->at(x * from->width / larger.width, y * from->height / larger.height);
+      return glm::u8vec4(at[0], at[1], at[2], at[3]);
+    };
+    parallel_for(larger.height, [&](size_t row) {
+      const int y = static_cast<int>(row);
+      for (int x = 0; x < larger.width; ++x) {
+        const glm::u8vec4 color =
+            paint(texel(first.image.get(), x, y), texel(second.image.get(), x, y), glm::ivec2(x, y));
+        std::memcpy(image->at(x, y), &color, sizeof color);
+      }
+    });
+  }
+  TextureUse use = first.image ? first : second;
+  use.image = image;
+  return use;
+}
+
+const MapConverter::Census& MapConverter::alpha_census(const std::shared_ptr<const Image>& image) {
+  if (const auto known = censuses_.find(image); known != censuses_.end()) return known->second;
+  size_t clear = 0;
+  size_t solid = 0;
+  for (size_t i = 3; i < image->samples.size(); i += 4) {
+    clear += image->samples[i] < 16 ? 1 : 0;
+    solid += image->samples[i] >= 240 ? 1 : 0;
+  }
+  return censuses_[image] = {clear, image->samples.size() / 4 - clear - solid, solid};
+}
+
 /// Files do not say how high their bumps are. Here the full range of heights is a 256th of the image's width.
-std::shared_ptr<const Image> normals_of_heights(const Image& heights) {
-  auto normals = std::make_shared<Image>(heights.width, heights.height, 4);
+TextureUse MapConverter::normals_of_heights(const TextureUse& map) {
+  const Image& heights = *map.image;
   const float slope = static_cast<float>(heights.width) / (256 * 255 * 2);
   const auto height = [&](int x, int y) {
     return static_cast<float>(
         heights.at((x + heights.width) % heights.width, (y + heights.height) % heights.height)[1]);
   };
-  parallel_for(heights.height, [&](size_t row) {
-    const int y = static_cast<int>(row);
-    for (int x = 0; x < heights.width; ++x) {
-      const glm::vec3 normal(slope * (height(x - 1, y) - height(x + 1, y)),
-                             slope * (height(x, y + 1) - height(x, y - 1)), 1);
-      const glm::u8vec4 color = color_bytes({glm::normalize(normal) / 2.F + 0.5F, 1});
-      std::copy_n(&color.r, 4, normals->at(x, y));
-    }
+  return combine("bump", map, {}, [&](Texel, Texel, glm::ivec2 at) {
+    const glm::vec2 fall(height(at.x - 1, at.y) - height(at.x + 1, at.y),
+                         height(at.x, at.y + 1) - height(at.x, at.y - 1));
+    return color_bytes({glm::normalize(glm::vec3(slope * fall, 1)) / 2.F + 0.5F, 1});
   });
-  return normals;
 }
-
-}  // namespace
 
 bool magnifies_uvs(const TextureUse& use) {
   return std::max(glm::length(use.uv_transform[0]), glm::length(use.uv_transform[1])) > 2;
 }
 
-void convert_specular_glossiness(SurfaceMaterial& material, const glm::vec4& factors, const TextureUse& map) {
+void MapConverter::convert_specular_glossiness(SurfaceMaterial& material, const glm::vec4& factors,
+                                               const TextureUse& map) {
   const glm::vec3 diffuse = material.base_color;
   const glm::vec3 specular = factors;
   const TextureUse diffuse_map = material.base_color_map;
@@ -111,16 +118,18 @@ void convert_specular_glossiness(SurfaceMaterial& material, const glm::vec4& fac
     material.roughness = 1 - factors.a;
     return;
   }
+  const std::string recipe =
+      fmt::format("{} {} {} {} {} {} {}", diffuse.r, diffuse.g, diffuse.b, factors.r, factors.g, factors.b, factors.a);
   std::array<float, 256> linear{};
   for (size_t i = 0; i < linear.size(); ++i) linear[i] = linear_color(glm::vec3(static_cast<float>(i) / 255)).r;
   const auto solve = [&](const glm::u8vec4& a, const glm::u8vec4& b) {
     return solve_metal(diffuse * glm::vec3(linear[a.r], linear[a.g], linear[a.b]),
                        specular * glm::vec3(linear[b.r], linear[b.g], linear[b.b]));
   };
-  material.base_color_map = combine(diffuse_map, map, [&](const glm::u8vec4& a, const glm::u8vec4& b) {
+  material.base_color_map = combine("color " + recipe, diffuse_map, map, [&](Texel a, Texel b, glm::ivec2) {
     return color_bytes_from_linear({solve(a, b).color, static_cast<float>(a.a) / 255});
   });
-  material.metallic_roughness_map = combine(diffuse_map, map, [&](const glm::u8vec4& a, const glm::u8vec4& b) {
+  material.metallic_roughness_map = combine("metal " + recipe, diffuse_map, map, [&](Texel a, Texel b, glm::ivec2) {
     return color_bytes({1, 1 - factors.a * static_cast<float>(b.a) / 255, solve(a, b).metallic, 1});
   });
   material.base_color = {1, 1, 1, material.base_color.a};
@@ -128,8 +137,8 @@ void convert_specular_glossiness(SurfaceMaterial& material, const glm::vec4& fac
   material.roughness = 1;
 }
 
-TextureUse laid_over(const TextureUse& map, const glm::u8vec4& color) {
-  return combine(map, {}, [&](const glm::u8vec4& texel, const glm::u8vec4&) {
+TextureUse MapConverter::laid_over(const TextureUse& map, const glm::u8vec4& color) {
+  return combine(fmt::format("over {} {} {}", color.r, color.g, color.b), map, {}, [&](Texel texel, Texel, glm::ivec2) {
     return glm::u8vec4((glm::ivec3(texel) * int{texel.a} + glm::ivec3(color) * (255 - texel.a) + 127) / 255, 255);
   });
 }
@@ -142,22 +151,22 @@ float roughness_of_phong(float exponent, const glm::vec3& specular) {
   return std::lerp(std::max(glossy, 0.9F), glossy, strength > 0 ? std::min(strength * 4, 1.F) : 0);
 }
 
-void absorb_loose_maps(SurfaceMaterial& material, const LooseMaps& maps) {
+void MapConverter::absorb_loose_maps(SurfaceMaterial& material, const LooseMaps& maps) {
   if (maps.roughness.image || maps.metallic.image) {
-    material.metallic_roughness_map = combine(
-        maps.roughness, maps.metallic,
-        [](const glm::u8vec4& rough, const glm::u8vec4& metal) { return glm::u8vec4(255, rough.g, metal.b, 255); });
+    material.metallic_roughness_map =
+        combine("metal", maps.roughness, maps.metallic,
+                [](Texel rough, Texel metal, glm::ivec2) { return glm::u8vec4(255, rough.g, metal.b, 255); });
     if (maps.roughness.image) material.roughness = 1;
     if (maps.metallic.image) material.metallic = 1;
   }
   if (maps.bump.image && !material.normal_map.image) {
     material.normal_map = maps.bump;
-    if (!looks_like_normal_map(*maps.bump.image)) material.normal_map.image = normals_of_heights(*maps.bump.image);
+    if (!looks_like_normal_map(*maps.bump.image)) material.normal_map = normals_of_heights(maps.bump);
   }
   if (maps.opacity.image && maps.opacity.image != material.base_color_map.image) {
-    const bool from_alpha = alpha_census(*maps.opacity.image)[2] < maps.opacity.image->samples.size() / 4;
+    const bool from_alpha = alpha_census(maps.opacity.image)[2] < maps.opacity.image->samples.size() / 4;
     material.base_color_map =
-        combine(material.base_color_map, maps.opacity, [&](const glm::u8vec4& color, const glm::u8vec4& opacity) {
+        combine("opacity", material.base_color_map, maps.opacity, [&](Texel color, Texel opacity, glm::ivec2) {
           return glm::u8vec4(color.r, color.g, color.b, from_alpha ? opacity.a : opacity.g);
         });
   }
@@ -165,7 +174,7 @@ void absorb_loose_maps(SurfaceMaterial& material, const LooseMaps& maps) {
     material.alpha_mode = AlphaMode::blend;
   } else if (material.base_color_map.image) {
     // Cut-outs are partly clear only along their edges. An alpha channel that is clear all over is an unused one.
-    const auto [clear, partial, solid] = alpha_census(*material.base_color_map.image);
+    const auto [clear, partial, solid] = alpha_census(material.base_color_map.image);
     if (clear + partial == 0 || partial + solid == 0) return;
     material.alpha_mode = partial > std::min(clear, solid) ? AlphaMode::blend : AlphaMode::mask;
   }

@@ -35,7 +35,6 @@ class ChunkFiller {
       }
       return position;
     });
-    fill_normals();
     fill_tangents();
     for (size_t set = 0; set < source_.uvs.size(); ++set) fill_uvs(set);
     gather(source_.colors, &Chunk::colors, [&](const NumberArray& array, uint32_t vertex) {
@@ -43,6 +42,8 @@ class ChunkFiller {
       const bool ready = array.scalar == Scalar::u8 && array.width == 4;
       return ready ? load<glm::u8vec4>(array.address(vertex)) : color_bytes(array.vector<4>(vertex));
     });
+    last_attribute_ = true;
+    fill_normals();
   }
 
  private:
@@ -56,6 +57,7 @@ class ChunkFiller {
       list.resize(vertices.size());
       for (size_t i = 0; i < vertices.size(); ++i) list[i] = convert(local, vertices[i]);
       local.note_read(vertices.size());
+      if (last_attribute_) plans_[number] = {};
     });
   }
 
@@ -120,6 +122,7 @@ class ChunkFiller {
   const MeshSource& source_;
   std::vector<ChunkPlan> plans_;
   std::vector<Chunk>& chunks_;
+  bool last_attribute_ = false;  ///< Then each plan is freed once it is used, which lowers the peak.
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "asset/packing.h"
 #include "asset/weld.h"
+#include "asset/z_order.h"
 #include "core/parallel.h"
 
 namespace tessera {
@@ -97,6 +98,19 @@ std::vector<Point> first_guesses(const std::vector<Point>& samples, std::span<co
   const BoxTree<Point> tree(samples);
   for (size_t i = 0; i < directions.size(); ++i) tree.search(directions[i], best[i]);
   return best;
+}
+
+/// Makes runs of points compact, as a BoxTree needs them.
+std::vector<glm::dvec3> sorted_by_place(std::span<const glm::dvec3> points) {
+  Bounds box;
+  for (const glm::dvec3& point : points) box.add(point);
+  const ZOrder order(box);
+  std::vector<uint32_t> ends(ZOrder::cell_count);
+  for (const glm::dvec3& point : points) ++ends[order.cell_of(point)];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<glm::dvec3> sorted(points.size());
+  for (const glm::dvec3& point : points) sorted[--ends[order.cell_of(point)]] = point;
+  return sorted;
 }
 
 /// Whether every edge is met as often in one direction as in the other: a sum of hashes in which such pairs cancel.
@@ -200,7 +214,8 @@ std::vector<glm::dvec3> outline_of(std::span<const glm::dvec3> points) {
   std::vector<glm::dvec3> samples;
   for (size_t i = 0; i < points.size(); i += 61) samples.push_back(points[i]);
   std::vector<glm::dvec3> best = first_guesses(samples, directions);
-  const BoxTree<glm::dvec3> tree(points);
+  const std::vector<glm::dvec3> sorted = sorted_by_place(points);
+  const BoxTree<glm::dvec3> tree(sorted);
   for (size_t i = 0; i < directions.size(); ++i) tree.search(directions[i], best[i]);
   return distinct(std::move(best));
 }

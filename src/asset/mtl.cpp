@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "asset/document.h"
 #include "asset/packing.h"
@@ -63,7 +64,10 @@ void MaterialLibrary::load(std::string_view names) {
     if (const std::string_view rest = trim(names.substr(first_end + 4)); !rest.starts_with('#')) load(rest);
   } else if (found.path.empty()) {
     job_.leave_out("material file", names, found.problem);
-    incomplete_ = true;
+    // The model was probably renamed together with its MTL file.
+    const bool first_missing = !std::exchange(incomplete_, true);
+    const Located namesake = job_.locate(job_.path().stem().string() + ".mtl", job_.path().parent_path());
+    if (first_missing && entries_.empty() && !namesake.path.empty()) read(namesake.path);
   } else {
     read(found.path);
   }
@@ -166,7 +170,8 @@ std::shared_ptr<const SurfaceMaterial> MaterialLibrary::make(const Entry& entry)
   const glm::vec3 specular = number("illum", 2) < 2 ? glm::vec3(0) : value("ks", glm::vec3(0.2F));
   material->roughness = share("pr", roughness_of_phong(number("ns", 10), specular));
   material->metallic = share("pm", 0);
-  textures_.after_decoding([material, loose] { absorb_loose_maps(*material, loose); });
+  textures_.after_decoding(
+      [material, loose](MapConverter& converter) { converter.absorb_loose_maps(*material, loose); });
   return material;
 }
 

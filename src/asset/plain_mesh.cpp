@@ -1,6 +1,7 @@
 #include "asset/plain_mesh.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "asset/material_maps.h"
 #include "asset/mesh_source.h"

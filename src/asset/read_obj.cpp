@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "asset/mtl.h"
 #include "asset/plain_mesh.h"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "asset/material_maps.h"
 #include "asset/plain_mesh.h"
@@ -28,6 +29,10 @@ class RecordReader {
       const size_t before = bytes_.size();
       for (size_t i = 0; i < width; ++i) {
         const PlyProperty& property = element.properties[i];
+        // Some exporters declare the faces' list under the vertices, and write none there.
+        if (property.count && i > 0 && format_ == PlyHeader::Format::ascii && element.name == "vertex" &&
+            !scanner_.more_on_line())
+          continue;
         values_[i] = next(property.count.value_or(property.scalar));
         if (!property.count) continue;
         if (!(values_[i] >= 0 && values_[i] <= static_cast<double>(bytes_.size()))) fail_cut_short();
@@ -242,7 +247,7 @@ class PlyReader {
     }
     std::vector<Primitive> primitives;
     for (size_t i = 0; i < materials.size(); ++i) {
-      if (materials[i]) absorb_loose_maps(*materials[i], {});
+      if (materials[i]) textures.converter().absorb_loose_maps(*materials[i], {});
       mesh_.indices = std::move(indices[i]);
       if (triangle_textures.empty() || !mesh_.indices.empty())
         primitives.push_back(plain_primitive(job_, mesh_, materials[i]));

@@ -22,9 +22,8 @@ bool is_text(std::string_view bytes) {
   if (bytes.size() >= header_size && bytes.size() == header_size + record_size * declared_triangles(bytes))
     return false;
   const std::string_view start = bytes.substr(0, 512);
-  const bool wide = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
   TextScanner scanner(start, "");
-  return (wide || start.find('\0') == std::string_view::npos) && scanner.find_word() &&
+  return (is_utf16(start) || start.find('\0') == std::string_view::npos) && scanner.find_word() &&
          lowercase(scanner.word()).starts_with("solid");
 }
 

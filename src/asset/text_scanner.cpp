@@ -1,13 +1,13 @@
 #include "asset/text_scanner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "asset/import_job.h"
 #include "core/error.h"
 #include "core/text.h"
 
 namespace tessera {
-namespace {
 
 std::string utf8_of_utf16(std::string_view bytes) {
   const size_t high = bytes[0] == '\xFE' ? 0 : 1;
@@ -25,11 +25,9 @@ std::string utf8_of_utf16(std::string_view bytes) {
   return text;
 }
 
-}  // namespace
-
 TextScanner::TextScanner(std::string_view text, std::string name, const MappedFile* file)
     : name_(std::move(name)), file_(file) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = converted_ = utf8_of_utf16(text);
+  if (is_utf16(text)) text = converted_ = utf8_of_utf16(text);
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   start_ = noted_ = next_ = text.data();
   end_ = start_ + text.size();

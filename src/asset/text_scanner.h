@@ -24,7 +24,8 @@ class TextScanner {
 
   /// Skips blanks, and tells whether the line has another word.
   bool more_on_line() {
-    while (next_ != end_ && (*next_ == ' ' || *next_ == '\t' || (*next_ == '\\' && skip_continuation()))) ++next_;
+    while (next_ != end_ && ((is_space(*next_) && !is_line_end(*next_)) || (*next_ == '\\' && skip_continuation())))
+      ++next_;
     return next_ != end_ && !is_line_end(*next_) && *next_ != '#';
   }
 
@@ -95,6 +96,10 @@ class TextScanner {
   const char* next_;
   const char* end_;
 };
+
+/// Whether the bytes start with the byte-order mark of UTF-16.
+inline bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
+std::string utf8_of_utf16(std::string_view bytes);
 
 /// `lower` must be in lower case.
 bool same_word(std::string_view word, std::string_view lower);

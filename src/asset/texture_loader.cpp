@@ -1,10 +1,10 @@
 #include "asset/texture_loader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "core/files.h"
-#include "core/limits.h"
 #include "core/parallel.h"
 #include "image/decode.h"
 
@@ -61,11 +61,7 @@ std::shared_ptr<const Image> TextureLoader::request(const std::string& name, std
 void TextureLoader::decode() {
   for (const Request& request : requests_) {
     const ImageSize size = peek_size(request.bytes, request.name);
-    decoded_bytes_ += int64_t{4} * size.width * size.height;
-    if (decoded_bytes_ > limits::model_texture_bytes) {
-      fail_input("{}: its textures take more than the limit of {} MB when decoded; make them smaller", job_.name(),
-                 limits::model_texture_bytes >> 20U);
-    }
+    job_.count_texture_bytes(uint64_t{4} * size.width * size.height);
   }
   // The largest go first, so that the threads finish together.
   std::ranges::stable_sort(requests_, std::greater(), [](const Request& request) { return request.bytes.size(); });
@@ -75,7 +71,7 @@ void TextureLoader::decode() {
   });
   requests_.clear();
   files_.clear();
-  for (const auto& step : std::exchange(later_steps_, {})) step();
+  for (const auto& step : std::exchange(later_steps_, {})) step(converter_);
 }
 
 }  // namespace tessera

@@ -3,7 +3,7 @@
 #include <deque>
 #include <functional>
 
-#include "asset/import_job.h"
+#include "asset/material_maps.h"
 
 namespace tessera {
 
@@ -11,7 +11,7 @@ namespace tessera {
 /// are empty until `decode` has run.
 class TextureLoader {
  public:
-  explicit TextureLoader(ImportJob& job) : job_(job) {}
+  explicit TextureLoader(ImportJob& job) : job_(job), converter_(job) {}
 
   /// Returns null, and notes it as missing, if the file cannot be found or is in a format that cannot be decoded.
   std::shared_ptr<const Image> from_file(std::string_view reference, const Located& found);
@@ -19,7 +19,8 @@ class TextureLoader {
   /// `bytes` must last until `decode`. `label` tells the model's embedded images apart.
   std::shared_ptr<const Image> from_bytes(const std::string& label, std::string_view bytes);
 
-  void after_decoding(std::function<void()> step) { later_steps_.push_back(std::move(step)); }
+  MapConverter& converter() { return converter_; }
+  void after_decoding(std::function<void(MapConverter&)> step) { later_steps_.push_back(std::move(step)); }
 
   /// A damaged image is bad input, and so are more pixels than the limit.
   void decode();
@@ -34,11 +35,11 @@ class TextureLoader {
   std::shared_ptr<const Image> request(const std::string& name, std::string_view reference, std::string_view bytes);
 
   ImportJob& job_;
-  int64_t decoded_bytes_ = 0;
+  MapConverter converter_;
   std::map<std::string, std::shared_ptr<const Image>> known_;
   std::deque<MappedFile> files_;
   std::vector<Request> requests_;
-  std::vector<std::function<void()>> later_steps_;
+  std::vector<std::function<void(MapConverter&)>> later_steps_;
 };
 
 }  // namespace tessera

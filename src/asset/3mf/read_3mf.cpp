@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "asset/3mf/model_part.h"
@@ -143,13 +144,7 @@ class Builder {
       textures_.decode();
     }
     const TextureUse use{image->second, texture.sampling};
-    if (!use.image || !under.colored) return use;
-    const auto [laid, is_first] = laid_over_.try_emplace({use.image.get(), std::bit_cast<uint32_t>(under.color)});
-    if (is_first) {
-      job_.count_array_bytes(use.image->samples.size());
-      laid->second = laid_over(use, under.color).image;
-    }
-    return {laid->second, texture.sampling};
+    return use.image && under.colored ? textures_.converter().laid_over(use, under.color) : use;
   }
 
   ImportJob& job_;
@@ -159,7 +154,6 @@ class Builder {
   std::map<std::string, ModelPart> parts_;
   std::map<const Object*, std::vector<int>> primitives_;
   std::map<std::string, std::shared_ptr<const Image>> images_;
-  std::map<std::pair<const Image*, uint32_t>, std::shared_ptr<const Image>> laid_over_;
 };
 
 }  // namespace

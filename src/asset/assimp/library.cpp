@@ -5,8 +5,10 @@
 #include <assimp/postprocess.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdio>
 
+#include "asset/text_scanner.h"
 #include "core/error.h"
 #include "core/files.h"
 
@@ -15,17 +17,43 @@ namespace {
 
 FILE* stream_of(aiFile* file) { return reinterpret_cast<FILE*>(file->UserData); }
 
-aiFile* open_file(aiFileIO* system, const char* name, const char* mode) {
-  ImportJob& job = *reinterpret_cast<ImportJob*>(system->UserData);
-  if (mode[0] != 'r') return nullptr;
-  fs::path path = name;
-  if (path != fs::absolute(job.path())) {
-    const Located found = job.locate(name, job.path().parent_path());
-    // assimp also tries files that need not exist, so only a refusal is reported.
-    if (found.refused) job.leave_out("file", name, found.problem);
-    path = found.path;
+/// assimp fails on blanks before the numbers in these elements, which Collada allows. They are moved before the tag.
+void tidy_collada(std::string& text) {
+  for (const std::string_view opening : {"<color", "<float>", "<float "}) {
+    for (size_t start = 0; (start = text.find(opening, start)) != std::string::npos;) {
+      const size_t tag_end = std::min(text.find('>', start), text.size() - 1) + 1;
+      const size_t content = std::min(text.find_first_not_of(" \t\r\n", tag_end), text.size());
+      std::rotate(text.data() + start, text.data() + tag_end, text.data() + content);
+      start = content;
+    }
   }
-  FILE* stream = std::fopen(path.c_str(), "rbe");
+}
+
+/// The model's own file, in a form that assimp reads.
+std::string_view prepared_model(const ImportJob& job) {
+  static const MappedFile file(job.path());
+  static const std::string changed = [&] {
+    const bool collada = extension_of(job.path()) == ".dae";
+    std::string text = is_utf16(file.bytes()) ? utf8_of_utf16(file.bytes()) : std::string(collada ? file.bytes() : "");
+    if (collada) tidy_collada(text);
+    return text;
+  }();
+  return changed.empty() ? file.bytes() : changed;
+}
+
+FILE* open_stream(ImportJob& job, const char* name) {
+  if (fs::absolute(job.path()) == name) {
+    const std::string_view bytes = prepared_model(job);
+    return fmemopen(const_cast<char*>(bytes.data()), bytes.size(), "rb");
+  }
+  const Located found = job.locate(name, job.path().parent_path());
+  // assimp also tries files that need not exist, so only a refusal is reported.
+  if (found.refused) job.leave_out("file", name, found.problem);
+  return std::fopen(found.path.c_str(), "rbe");
+}
+
+aiFile* open_file(aiFileIO* system, const char* name, const char* mode) {
+  FILE* stream = mode[0] == 'r' ? open_stream(*reinterpret_cast<ImportJob*>(system->UserData), name) : nullptr;
   if (stream == nullptr) return nullptr;
   return new aiFile{
       .ReadProc = [](aiFile* file, char* to, size_t size,

@@ -81,7 +81,8 @@ std::shared_ptr<SurfaceMaterial> make_material(ImportJob& job, TextureLoader& te
   loose.roughness = map(MaterialData::roughness);
   loose.metallic = map(MaterialData::metallic);
   loose.bump = map(MaterialData::bump);
-  textures.after_decoding([material, loose] { absorb_loose_maps(*material, loose); });
+  textures.after_decoding(
+      [material, loose](MapConverter& converter) { converter.absorb_loose_maps(*material, loose); });
   return material;
 }
 

@@ -104,12 +104,13 @@ Buffers::Range Buffers::slice(const Json& view) {
 }
 
 Buffers::Range Buffers::view_range(const Json& reference) {
+  const std::lock_guard lock(mutex_);
   const Json view = reference.entry_of(root_["bufferViews"]);
   const Json packed = view.extension("EXT_meshopt_compression");
   if (!packed) return slice(view);
-  const auto [unpacked, is_new] = unpacked_views_.try_emplace(reference.whole());
-  if (is_new) unpacked->second = {unpack_meshopt(packed)};
-  return unpacked->second;
+  Range& unpacked = unpacked_views_[reference.whole()];
+  if (unpacked.bytes.empty()) unpacked = {unpack_meshopt(packed)};
+  return unpacked;
 }
 
 std::string_view Buffers::unpack_meshopt(const Json& extension) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 
 #include "asset/gltf/json_view.h"
 #include "asset/import_job.h"
@@ -13,7 +14,8 @@ struct Accessor : NumberArray {
   std::shared_ptr<const std::string> storage;
 };
 
-/// The binary data of a glTF file. Each buffer is opened, and each view unpacked, when it is first needed.
+/// The binary data of a glTF file. Each buffer is opened, and each view unpacked, when it is first needed. Views and
+/// accessors may be asked for from many threads.
 class Buffers {
  public:
   /// `binary_chunk` is that of a GLB file.
@@ -47,6 +49,7 @@ class Buffers {
   ImportJob& job_;
   Json root_;
   std::string_view binary_chunk_;
+  std::mutex mutex_;
   std::map<size_t, Range> buffers_;
   std::map<size_t, Range> unpacked_views_;
   std::deque<MappedFile> files_;

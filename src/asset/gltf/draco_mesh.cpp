@@ -8,9 +8,15 @@ DracoMesh::DracoMesh(Buffers& buffers, const Json& extension) : buffers_(buffers
   const std::string_view bytes = buffers.view(extension["bufferView"]);
   draco::DecoderBuffer input;
   input.Init(bytes.data(), bytes.size());
-  auto decoded = draco::Decoder().DecodeMeshFromBuffer(&input);
-  if (!decoded.ok()) extension.fail("its Draco data is damaged: " + decoded.status().error_msg_string());
-  mesh_ = std::move(decoded).value();
+  const auto mesh = std::make_shared<draco::Mesh>();
+  draco::Status status;
+  try {
+    status = draco::Decoder().DecodeBufferToGeometry(&input, mesh.get());
+  } catch (const std::exception&) {
+    extension.fail("its Draco data is damaged, or needs more memory than there is");
+  }
+  if (!status.ok()) extension.fail("its Draco data is damaged: " + status.error_msg_string());
+  mesh_ = mesh;
 }
 
 Accessor DracoMesh::indices() const {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "asset/import_job.h"
+#include "asset/text_scanner.h"
 #include "core/error.h"
 #include "core/limits.h"
 
@@ -40,9 +41,8 @@ int64_t count_values(std::string_view text) {
 }  // namespace
 
 Json Json::parse(std::string_view text, const std::string& name, std::shared_ptr<const JsonFile>& owner) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    fail_input("{}: it is UTF-16 text; save it as UTF-8", name);
-  }
+  const std::string converted = is_utf16(text) ? utf8_of_utf16(text) : "";
+  if (is_utf16(text)) text = converted;
   if (std::ssize(text) > limits::scene_values && count_values(text) > limits::scene_values) {
     fail_input("{}: its JSON has more than the limit of {} million values; simplify the model or split it", name,
                limits::scene_values / 1'000'000);

@@ -117,9 +117,8 @@ void Materials::read_specular_glossiness(const Json& json, Material& material) {
   material.surface->base_color_map = read_texture(json["diffuseTexture"], material);
   textures_.after_decoding(
       [surface = material.surface, map = read_texture(json["specularGlossinessTexture"], material),
-       factors = glm::vec4(json["specularFactor"].vector(glm::dvec3(1)), json["glossinessFactor"].number(1))] {
-        convert_specular_glossiness(*surface, factors, map);
-      });
+       factors = glm::vec4(json["specularFactor"].vector(glm::dvec3(1)), json["glossinessFactor"].number(1))](
+          MapConverter& converter) { converter.convert_specular_glossiness(*surface, factors, map); });
 }
 
 TextureUse Materials::read_texture(const Json& info, Material& material) {

@@ -11,6 +11,9 @@ namespace {
 
 enum class Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
+Mode mode_of(const Json& primitive) { return static_cast<Mode>(primitive["mode"].whole(4)); }
+bool is_list(Mode mode) { return mode == Mode::points || mode == Mode::lines || mode == Mode::triangles; }
+
 Topology topology_of(Mode mode) {
   return mode == Mode::points ? Topology::points : mode < Mode::triangles ? Topology::lines : Topology::triangles;
 }
@@ -128,29 +131,35 @@ std::vector<Influence> read_influences(ImportJob& job, Arrays& arrays, const Jso
 
 }  // namespace
 
-Primitive read_primitive(ImportJob& job, Buffers& buffers, Materials& materials, const Json& json, MeshUse use,
-                         const std::string& name) {
+std::optional<PrimitiveTask> plan_primitive(ImportJob& job, const Buffers& buffers, Materials& materials,
+                                            const Json& json, MeshUse use, std::string name) {
   if (json["mode"].whole(0) > static_cast<uint64_t>(Mode::triangle_fan)) json["mode"].fail("it must be from 0 to 6");
   const Json position = json["attributes"]["POSITION"];
   if (!position) {
     job.warn("a primitive that has no positions is left out");
     return {};
   }
-  auto mode = static_cast<Mode>(json["mode"].whole(4));
-  const bool listed = mode == Mode::points || mode == Mode::lines || mode == Mode::triangles;
+  const Mode mode = mode_of(json);
   // Many primitives may share one long array of vertices, each using a few of them.
   const uint64_t vertex_count = buffers.describe(position).count;
   const uint64_t corner_count = json["indices"] ? buffers.describe(json["indices"]).count : vertex_count;
   job.count_geometry(std::min(vertex_count, corner_count),
-                     listed ? corner_count / static_cast<size_t>(topology_of(mode)) : corner_count);
+                     is_list(mode) ? corner_count / static_cast<size_t>(topology_of(mode)) : corner_count);
 
+  const Material& material = materials.get(json["material"], static_cast<bool>(json["attributes"]["COLOR_0"]));
+  return PrimitiveTask{json, &material, use, std::move(name), corner_count};
+}
+
+Primitive read_primitive(ImportJob& job, Buffers& buffers, const PrimitiveTask& task) {
+  job.check_time();
+  const Json& json = task.json;
+  const Material& material = *task.material;
   Arrays arrays(buffers, json);
-  if (arrays.is_draco()) mode = Mode::triangles;
-  MeshSource source{.name = name, .topology = topology_of(mode), .linear_colors = true};
+  const Mode mode = arrays.is_draco() ? Mode::triangles : mode_of(json);
+  MeshSource source{.name = task.name, .topology = topology_of(mode), .linear_colors = true};
   source.positions = arrays.attribute("POSITION", 3);
   source.normals = arrays.attribute("NORMAL", 3);
   source.colors = arrays.attribute("COLOR_0", 3);
-  const Material& material = materials.get(json["material"], !source.colors.empty());
   if (material.surface->normal_map.image && !source.normals.empty()) source.tangents = arrays.attribute("TANGENT", 4);
   for (size_t set = 0; set < source.uvs.size(); ++set) {
     if (material.uses_uvs[set] || (set == 0 && job.options().keep_unused_uvs)) {
@@ -165,7 +174,9 @@ Primitive read_primitive(ImportJob& job, Buffers& buffers, Materials& materials,
   source.indices = indices.value_or(NumberArray());
   source.join_equal = !indices;
   std::vector<uint32_t> unrolled;
-  if (!listed && !arrays.is_draco()) {
+  // Draco data has counts of its own, which may be higher than the accessors'.
+  if (source.corner_count() > task.corner_count) job.count_geometry(source.positions.count, source.primitive_count());
+  if (!is_list(mode)) {
     unrolled = unroll(mode, source);
     if (unrolled.empty()) return {};
     source.indices = view_of(unrolled);
@@ -174,12 +185,12 @@ Primitive read_primitive(ImportJob& job, Buffers& buffers, Materials& materials,
     job.warn("a primitive ends with an incomplete line or triangle, which is left out");
   }
 
-  const bool skinned = use.skinned && json["attributes"]["JOINTS_0"];
-  const std::vector<Json> targets = use.morphed ? json["targets"].items() : std::vector<Json>();
+  const bool skinned = task.use.skinned && json["attributes"]["JOINTS_0"];
+  const std::vector<Json> targets = task.use.morphed ? json["targets"].items() : std::vector<Json>();
   if (!skinned && targets.empty()) return build_primitive(source, material.surface);
 
   job.count_array_bytes(source.positions.count * sizeof(glm::vec3) * (5 + 3 * targets.size()));
-  auto mesh = std::make_shared<Deformable>(Deformable{name, copy_of(source), source.exact_uvs});
+  auto mesh = std::make_shared<Deformable>(Deformable{task.name, copy_of(source), source.exact_uvs});
   if (skinned) mesh->influences = read_influences(job, arrays, json);
   for (const Json& target : targets) {
     MorphTarget& offsets = mesh->targets.emplace_back(MorphTarget{arrays.offsets(target["POSITION"])});

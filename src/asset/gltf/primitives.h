@@ -11,8 +11,20 @@ struct MeshUse {
   bool morphed = false;
 };
 
-/// Reads one entry of a mesh's "primitives". `name` is what messages call it.
-Primitive read_primitive(ImportJob& job, Buffers& buffers, Materials& materials, const Json& json, MeshUse use,
-                         const std::string& name);
+/// One entry of a mesh's "primitives", to be read.
+struct PrimitiveTask {
+  Json json;
+  const Material* material = nullptr;
+  MeshUse use;
+  std::string name;  ///< What messages call it.
+  uint64_t corner_count = 0;
+};
+
+/// Counts the primitive against the limits, and asks for its material. Returns nothing if it has no positions.
+std::optional<PrimitiveTask> plan_primitive(ImportJob& job, const Buffers& buffers, Materials& materials,
+                                            const Json& json, MeshUse use, std::string name);
+
+/// It is safe from many threads. The result has no material if there is nothing to draw.
+Primitive read_primitive(ImportJob& job, Buffers& buffers, const PrimitiveTask& task);
 
 }  // namespace tessera::gltf

@@ -4,6 +4,7 @@
 #include "asset/gltf/primitives.h"
 #include "asset/readers.h"
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/text.h"
 
 namespace tessera {
@@ -92,6 +93,7 @@ class SceneReader {
   Document read() && {
     document_.channels = read_channels(job_, buffers_, root_, hierarchy_);
     find_mesh_uses();
+    read_meshes_and_textures();
     std::multimap<size_t, int> camera_nodes;
     for (const int node : hierarchy_.shown) {
       const Json& json = hierarchy_.json[node];
@@ -106,7 +108,6 @@ class SceneReader {
       ModelCamera& camera = document_.cameras.emplace_back(node, read_camera(root_["cameras"].at(number))).second;
       if (camera.name.empty()) camera.name = hierarchy_.json[node]["name"].text("");
     }
-    textures_.decode();
     document_.nodes = std::move(hierarchy_.nodes);
     return std::move(document_);
   }
@@ -114,7 +115,8 @@ class SceneReader {
  private:
   struct MeshEntry {
     MeshUse use;
-    std::optional<std::vector<int>> primitives;
+    bool shown = false;
+    std::vector<int> primitives;
     size_t joints_needed = 0;
   };
 
@@ -127,32 +129,51 @@ class SceneReader {
     for (const int node : hierarchy_.shown) {
       const Json& json = hierarchy_.json[node];
       if (!json["mesh"]) continue;
-      MeshUse& use = meshes_[json["mesh"].index_in(root_["meshes"])].use;
+      MeshEntry& mesh = meshes_[json["mesh"].index_in(root_["meshes"])];
+      mesh.shown = true;
+      MeshUse& use = mesh.use;
       use.skinned = use.skinned || json["skin"];
       use.morphed = use.morphed || morphing[node] ||
                     std::ranges::any_of(hierarchy_.nodes[node].morph_weights, [](float weight) { return weight != 0; });
     }
   }
 
-  const std::vector<int>& primitives_of(size_t number) {
-    MeshEntry& mesh = meshes_[number];
-    if (mesh.primitives) return *mesh.primitives;
-    std::vector<int> numbers;
-    const Json list = root_["meshes"].at(number)["primitives"];
-    for (size_t i = 0; i < list.size(); ++i) {
-      Primitive primitive = read_primitive(job_, buffers_, materials_, list.at(i), mesh.use,
-                                           fmt::format("{}: meshes.{}.primitives.{}", job_.name(), number, i));
-      if (!primitive.material) continue;
-      if (primitive.deformable) mesh.joints_needed = std::max(mesh.joints_needed, joints_needed(*primitive.deformable));
-      numbers.push_back(static_cast<int>(document_.primitives.size()));
-      document_.primitives.push_back(std::move(primitive));
+  void read_meshes_and_textures() {
+    std::vector<PrimitiveTask> tasks;
+    std::vector<MeshEntry*> owners;
+    for (size_t number = 0; number < meshes_.size(); ++number) {
+      if (!meshes_[number].shown) continue;
+      const Json list = root_["meshes"].at(number)["primitives"];
+      for (size_t i = 0; i < list.size(); ++i) {
+        std::string name = fmt::format("{}: meshes.{}.primitives.{}", job_.name(), number, i);
+        if (auto task = plan_primitive(job_, buffers_, materials_, list.at(i), meshes_[number].use, std::move(name))) {
+          tasks.push_back(std::move(*task));
+          owners.push_back(&meshes_[number]);
+        }
+      }
     }
-    return mesh.primitives.emplace(std::move(numbers));
+    // A large primitive keeps all cores busy by itself, and two at once would raise the peak of memory.
+    const auto is_large = [&](size_t i) { return tasks[i].corner_count > 3'000'000; };
+    document_.primitives.resize(tasks.size());
+    parallel_for(1 + tasks.size(), [&](size_t i) {
+      if (i == 0) {
+        textures_.decode();
+      } else if (!is_large(i - 1)) {
+        document_.primitives[i - 1] = read_primitive(job_, buffers_, tasks[i - 1]);
+      }
+    });
+    for (size_t i = 0; i < tasks.size(); ++i) {
+      Primitive& primitive = document_.primitives[i];
+      if (is_large(i)) primitive = read_primitive(job_, buffers_, tasks[i]);
+      if (primitive.material) owners[i]->primitives.push_back(static_cast<int>(i));
+      if (primitive.deformable)
+        owners[i]->joints_needed = std::max(owners[i]->joints_needed, joints_needed(*primitive.deformable));
+    }
   }
 
   void place_mesh(int node) {
     const Json& json = hierarchy_.json[node];
-    const std::vector<int>& primitives = primitives_of(json["mesh"].whole());
+    const std::vector<int>& primitives = meshes_[json["mesh"].whole()].primitives;
     int skin = -1;
     if (const Json reference = json["skin"]) {
       const auto [known, is_new] = skins_.try_emplace(reference.index_in(root_["skins"]), document_.skins.size());
