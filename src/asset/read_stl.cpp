@@ -43,7 +43,7 @@ MeshData read_text(ImportJob& job, glm::dvec3& origin) {
       job.count_geometry(0, (corners.size() - facet_start) / 3);
       facet_start = corners.size();
     } else if (same_word(word.substr(0, 5), "solid") || same_word(word.substr(0, 8), "endsolid") ||
-               same_word(word, "end")) {
+               (same_word(word, "end") && same_word(scanner.word(), "solid"))) {
       ended = !same_word(word.substr(0, 5), "solid");
       // The name runs to the end of the line, unless the whole file is on that line.
       while (scanner.more_on_line() && !same_word(scanner.remaining().substr(0, 12), "facet normal")) scanner.word();

@@ -17,15 +17,14 @@ namespace {
 
 FILE* stream_of(aiFile* file) { return reinterpret_cast<FILE*>(file->UserData); }
 
-/// assimp fails on blanks before the numbers in these elements, which Collada allows. They are moved before the tag.
+/// assimp misreads numbers that have blanks before them, which Collada allows. The blanks are moved before the tag.
 void tidy_collada(std::string& text) {
-  for (const std::string_view opening : {"<color", "<float>", "<float "}) {
-    for (size_t start = 0; (start = text.find(opening, start)) != std::string::npos;) {
-      const size_t tag_end = std::min(text.find('>', start), text.size() - 1) + 1;
-      const size_t content = std::min(text.find_first_not_of(" \t\r\n", tag_end), text.size());
-      std::rotate(text.data() + start, text.data() + tag_end, text.data() + content);
-      start = content;
-    }
+  for (size_t start = 0; (start = text.find('<', start)) != std::string::npos;) {
+    const size_t tag_end = text.find('>', start);
+    const size_t content = tag_end == std::string::npos ? tag_end : text.find_first_not_of(" \t\r\n", tag_end + 1);
+    if (content == std::string::npos) return;
+    if (text[content] != '<') std::rotate(&text[start], &text[tag_end + 1], &text[content]);
+    start = content;
   }
 }
 
