@@ -28,7 +28,7 @@ struct Arguments {
   bool json = false;
 };
 
-struct Outcome {
+struct Outcome {  // NOLINT(bugprone-exception-escape): nlohmann's destructor allocates.
   Status status = Status::ok;
   std::string line;
   Json json;

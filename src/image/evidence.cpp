@@ -48,7 +48,7 @@ TESSERA_INLINED uint8_t mask(bool condition) { return condition ? 255 : 0; }
 
 template <class Value>
 TESSERA_INLINED void fill(Plane& plane, Value value) {
-#pragma GCC ivdep
+  TESSERA_INDEPENDENT
   for (int i = 0; i < plane_size; ++i) plane[i] = value(i);
 }
 
@@ -78,7 +78,7 @@ TESSERA_INLINED void load(Plane* planes, const Image& image, const Rect& area) {
   for (int row = 0; row < plane_rows; ++row) {
     const uint8_t* from = image.at(inside.x, std::clamp(area.y + row, 0, image.height - 1));
     const int start = row * stride + left;
-#pragma GCC ivdep
+    TESSERA_INDEPENDENT
     for (int x = 0; x < width; ++x) {
       for (int c = 0; c < channels; ++c) planes[c][start + x] = from[x * channels + c];
     }
@@ -99,7 +99,7 @@ TESSERA_INLINED void compare_ranges(const Plane& a, const Plane& b, Plane* work,
   fill(work[1], [&](int i) { return along<high, stride>(a, i); });
   fill(work[2], [&](int i) { return along<low, stride>(b, i); });
   fill(work[3], [&](int i) { return along<high, stride>(b, i); });
-#pragma GCC ivdep
+  TESSERA_INDEPENDENT
   for (int i = 0; i < plane_size; ++i) {
     const uint8_t a_low = along<low, 1>(work[0], i);
     const uint8_t a_high = along<high, 1>(work[1], i);
@@ -189,7 +189,7 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
   const Plane& a = t.expected[c];
   const Plane& b = t.actual[c];
   int net_votes = 0, all_votes = 0, net_change = 0, all_change = 0;
-  int drift_x = 0, drift_y = 0, energy_x = 0, energy_y = 0, a_detail = 0, b_detail = 0;
+  int drift_x = 0, drift_y = 0, energy = 0, a_detail = 0, b_detail = 0;
   for (int i = start; i < end; ++i) {
     const int16_t sign = b[i] > a[i] ? 1 : -1;
     const int16_t change = excess(high(a[i], b[i]) - low(a[i], b[i]), rounding_steps);
@@ -204,8 +204,8 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
     const int16_t slope_y = a[i + stride] + b[i + stride] - a[i - stride] - b[i - stride];
     drift_x += difference * slope_x;
     drift_y += difference * slope_y;
-    energy_x += slope_x * slope_x;
-    energy_y += slope_y * slope_y;
+    energy += slope_x * slope_x;
+    energy += slope_y * slope_y;
     const int16_t a_step = 2 * a[i] - a[i + 1] - a[i + stride];
     const int16_t b_step = 2 * b[i] - b[i + 1] - b[i + stride];
     a_detail += a_step * a_step;
@@ -215,7 +215,7 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
   channel = {channel.net_votes + net_votes, channel.all_votes + all_votes, channel.net_change + net_change,
              channel.all_change + all_change};
   evidence.drift = {evidence.drift[0] + drift_x, evidence.drift[1] + drift_y};
-  evidence.slope_energy = {evidence.slope_energy[0] + energy_x, evidence.slope_energy[1] + energy_y};
+  evidence.slope_energy += energy;
   evidence.detail = {evidence.detail[0] + a_detail, evidence.detail[1] + b_detail};
 }
 
@@ -278,9 +278,9 @@ Evidence& Evidence::operator+=(const Evidence& other) {
   lone_stray = std::max(lone_stray, other.lone_stray);
   flipped += other.flipped;
   contrast += other.contrast;
+  slope_energy += other.slope_energy;
   for (int i = 0; i < 2; ++i) {
     drift[i] += other.drift[i];
-    slope_energy[i] += other.slope_energy[i];
     detail[i] += other.detail[i];
   }
   return *this;

@@ -28,9 +28,9 @@ struct Evidence {
   int lone_stray = 0;   ///< The same for a 2x2 block, less the contrast around it.
   int64_t flipped = 0;  ///< Of pixels that went from one side of an edge to the other.
   int64_t contrast = 0;
-  std::array<int64_t, 2> drift{};         ///< Difference times slope, along x and y.
-  std::array<int64_t, 2> slope_energy{};  ///< Squared slope, along x and y.
-  std::array<int64_t, 2> detail{};        ///< Squared steps between neighbours, in the expected and the actual image.
+  std::array<int64_t, 2> drift{};   ///< Difference times slope, along x and y.
+  int64_t slope_energy = 0;         ///< Squared slope.
+  std::array<int64_t, 2> detail{};  ///< Squared steps between neighbours, in the expected and the actual image.
 
   Evidence& operator+=(const Evidence& other);
 };

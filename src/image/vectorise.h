@@ -9,3 +9,10 @@
 #endif
 
 #define TESSERA_INLINED __attribute__((always_inline)) inline
+
+// Goes before a loop in which no turn reads what another writes.
+#ifdef __clang__
+#define TESSERA_INDEPENDENT
+#else
+#define TESSERA_INDEPENDENT _Pragma("GCC ivdep")
+#endif

@@ -20,12 +20,12 @@ struct Limits {
   double flipped_share;
   double least_contrast;
 };
-constexpr Limits window_limits{0.55, 100 * full_vote, 0.075, 40'000};
-constexpr Limits picture_limits{0.4, 30 * full_vote, 0.025, 100'000};
+constexpr Limits window_limits{0.55, 100 * full_vote, 0.1, 40'000};
+constexpr Limits picture_limits{0.4, 30 * full_vote, 0.03, 100'000};
 
 constexpr double solid_stray_limit = 8;
 constexpr double lone_stray_limit = 16;
-constexpr double shift_limit_pixels = 0.5;
+constexpr double shift_limit_pixels = 0.3;
 constexpr double detail_limit = 0.12;
 constexpr double least_energy = 200 * 3 * 256 * 256;
 
@@ -52,8 +52,9 @@ double moved_severity(const Evidence& e, const Limits& limits) {
   return e.flipped / (e.contrast + limits.least_contrast) / limits.flipped_share;
 }
 
-/// The least-squares shift along an axis (Lucas and Kanade, 1981). The summed slopes are four times too steep.
-double shift_pixels(const Evidence& e, int axis) { return 4 * e.drift[axis] / (e.slope_energy[axis] + least_energy); }
+/// How far the edges have moved along an axis, after Lucas and Kanade (1981). Edges of all directions count below the
+/// line, or a few pixels' slip along nearly level lines would look large. The summed slopes are four times too steep.
+double shift_pixels(const Evidence& e, int axis) { return 4 * e.drift[axis] / (e.slope_energy + least_energy); }
 
 double detail_gain(const Evidence& e) {
   return (e.detail[1] - e.detail[0]) / (e.detail[0] + e.detail[1] + least_energy);
