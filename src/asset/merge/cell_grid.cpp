@@ -53,8 +53,7 @@ void CellGrid::choose_keepers() {
     uint64_t last_key = no_key;
     uint32_t cell = 0;
     for (uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
-      const VertexState state = surveys_[number].states[vertex];
-      if (state.merged_at != level_count || state.first_smooth > level_ || state.dense_levels <= level_) continue;
+      if (!surveys_[number].states[vertex].may_start_cell(level_)) continue;
       if (const uint64_t key = key_of(positions[vertex]); key != last_key) cell = keys.add(last_key = key);
       if (cell == cells.size()) cells.emplace_back();
       const glm::vec3 place = (positions[vertex] - origin_) * per_side_;

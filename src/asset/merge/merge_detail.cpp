@@ -1,7 +1,5 @@
 #include "asset/merge_detail.h"
 
-#include <deque>
-
 #include "asset/merge/cell_grid.h"
 #include "asset/mesh_shape.h"
 #include "asset/mesh_source.h"
@@ -11,14 +9,16 @@ namespace tessera {
 namespace merge {
 namespace {
 
-/// Whether a good share of a sample of the edges is shorter than the largest cell.
+using Grids = std::array<std::unique_ptr<CellGrid>, level_count>;
+
+/// Whether a good share of a sample of the edges is so short that merging can pay.
 bool has_fine_detail(const Mesh& mesh, double pixel_size) {
   size_t sampled = 0;
   size_t fine = 0;
   for (const Chunk& chunk : mesh.chunks) {
     for (size_t i = 0; i + 1 < chunk.indices.size(); i += size_t{3} * 97, ++sampled) {
       const glm::dvec3 edge = chunk.positions[chunk.indices[i]] - chunk.positions[chunk.indices[i + 1]];
-      fine += glm::length(edge) < cell_pixels[0] * pixel_size ? 1 : 0;
+      fine += glm::length(edge) < cell_pixels[0] / 2 * pixel_size ? 1 : 0;
     }
   }
   return 4 * fine > sampled;
@@ -27,8 +27,7 @@ bool has_fine_detail(const Mesh& mesh, double pixel_size) {
 /// Rebuilds one chunk with each merged vertex replaced by its cell's keeper.
 class ChunkRebuilder {
  public:
-  ChunkRebuilder(const Mesh& mesh, const std::vector<Survey>& surveys, const std::deque<CellGrid>& grids,
-                 uint32_t number)
+  ChunkRebuilder(const Mesh& mesh, const std::vector<Survey>& surveys, const Grids& grids, uint32_t number)
       : mesh_(mesh),
         surveys_(surveys),
         chunk_(mesh.chunks[number]),
@@ -38,12 +37,12 @@ class ChunkRebuilder {
     uint8_t last_level = level_count;
     for (uint32_t vertex = 0; vertex < places_.size(); ++vertex) {
       const uint8_t level = states_[vertex].merged_at;
-      const uint64_t key = level == level_count ? 0 : grids[level].key_of(chunk_.positions[vertex]);
+      const uint64_t key = level == level_count ? 0 : grids[level]->key_of(chunk_.positions[vertex]);
       if (level == level_count) {
         places_[vertex] = kept_.add({number, vertex});
       } else {
         places_[vertex] =
-            level == last_level && key == last_key ? places_[vertex - 1] : kept_.add(grids[level].keeper_of(key));
+            level == last_level && key == last_key ? places_[vertex - 1] : kept_.add(grids[level]->keeper_of(key));
       }
       last_key = key;
       last_level = level;
@@ -118,15 +117,15 @@ class ChunkRebuilder {
   MeshData data_;
 };
 
-/// The share of the vertices that are not merged yet.
-double unmerged_share(const std::vector<Survey>& surveys) {
-  size_t unmerged = 0;
+template <class Test>
+double share_of_vertices(const std::vector<Survey>& surveys, const Test& test) {
+  size_t passed = 0;
   size_t all = 0;
   for (const Survey& survey : surveys) {
-    for (const VertexState& state : survey.states) unmerged += state.merged_at == level_count ? 1 : 0;
+    passed += std::ranges::count_if(survey.states, test);
     all += survey.states.size();
   }
-  return static_cast<double>(unmerged) / static_cast<double>(all);
+  return static_cast<double>(passed) / static_cast<double>(all);
 }
 
 }  // namespace
@@ -142,14 +141,15 @@ std::shared_ptr<const Mesh> merge_fine_detail(const Mesh& mesh, double pixel_siz
   const auto pixel = static_cast<float>(pixel_size);
   std::vector<Survey> surveys(mesh.chunks.size());
   parallel_for(surveys.size(), [&](size_t i) { surveys[i] = survey(mesh.chunks[i], pixel); });
-  std::deque<CellGrid> grids;
-  double unmerged = 1;
-  // Another level costs more than drawing a few vertices does.
-  for (uint8_t level = 0; level < level_count && unmerged > 0.02; ++level) {
-    grids.emplace_back(mesh, surveys, level, pixel);
-    unmerged = unmerged_share(surveys);
+  Grids grids;
+  for (uint8_t level = 0; level < level_count; ++level) {
+    // A level for a few vertices costs more than drawing them does.
+    if (share_of_vertices(surveys, [&](VertexState state) { return state.may_start_cell(level); }) > 0.01) {
+      grids[level] = std::make_unique<CellGrid>(mesh, surveys, level, pixel);
+    }
   }
-  if (unmerged > most_kept) return nullptr;
+  if (share_of_vertices(surveys, [](VertexState state) { return state.merged_at == level_count; }) > most_kept)
+    return nullptr;
 
   std::vector<std::vector<Chunk>> pieces(mesh.chunks.size());
   parallel_for(pieces.size(), [&](size_t i) { pieces[i] = ChunkRebuilder(mesh, surveys, grids, i).build(); });

@@ -5,19 +5,23 @@
 namespace tessera::merge {
 
 /// The sides of the cells whose vertices are merged into one, in pixels. Level 0 is tried first.
-constexpr std::array<float, 4> cell_pixels{4, 2, 1, 0.5F};
+constexpr std::array<float, 5> cell_pixels{8, 4, 2, 1, 0.5F};
 constexpr uint8_t level_count = cell_pixels.size();
 
 // What may change within a cell. Smaller cells are allowed more, as their errors average out within a pixel.
-constexpr std::array<float, level_count> most_turn{0.08F, 0.1F, 0.14F, 0.25F};  ///< Of the normal, in radians.
-constexpr std::array<float, level_count> most_color_change{6, 8, 12, 24};       ///< In steps of 255.
-constexpr float most_height = 0.2F;                                             ///< Off the tangent plane, in pixels.
-constexpr float most_texture_slip = 0.3F;                                       ///< In pixels.
+constexpr std::array<float, level_count> most_turn{0.07F, 0.08F, 0.1F, 0.14F, 0.25F};  ///< Of the normal, in radians.
+constexpr std::array<float, level_count> most_color_change{4, 6, 8, 12, 24};           ///< In steps of 255.
+constexpr float most_height = 0.2F;        ///< Off the tangent plane, in pixels.
+constexpr float most_texture_slip = 0.3F;  ///< In pixels.
 
 struct VertexState {
   uint8_t first_smooth : 3;  ///< The first level at which the surface round the vertex counts as smooth.
   uint8_t dense_levels : 3;  ///< At the levels below this, a neighbour is near enough to share its cell.
   uint8_t merged_at;         ///< Its level, or `level_count` while it is not merged.
+
+  bool may_start_cell(uint8_t level) const {
+    return merged_at == level_count && first_smooth <= level && level < dense_levels;
+  }
 };
 
 /// What the edges of a chunk say about its vertices.
