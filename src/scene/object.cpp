@@ -1,0 +1,82 @@
+#include "scene/object.h"
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "scene/fields.h"
+
+namespace tessera {
+namespace {
+
+Object::Geometry default_geometry(ObjectType type) {
+  switch (type) {
+    case ObjectType::patch: return Patch();
+    case ObjectType::wave: return Wave();
+    case ObjectType::triangles: return Primitives{.corners = 3};
+    case ObjectType::lines: return Primitives{.corners = 2};
+    case ObjectType::points: return Primitives{.corners = 1};
+    case ObjectType::model: return ModelFile();
+    case ObjectType::plane: return Plane();
+    case ObjectType::box: return Box();
+    case ObjectType::sphere: return Sphere();
+    default: return Screen();
+  }
+}
+
+void check_stages(const Fields& f, const Object& object) {
+  const auto has = [&](Stage stage) { return object.shader && object.shader->has(stage); };
+  const Patch* patch = std::get_if<Patch>(&object.geometry);
+  if (patch == nullptr) {
+    const bool curves = object.type == ObjectType::lines || object.type == ObjectType::points;
+    f.refuse_if(curves && has(Stage::control) && !has(Stage::evaluation), "shader",
+                "has a control stage, which on lines and points needs your own \"evaluation\" stage too");
+    return;
+  }
+  f.refuse_if(patch->patch_size != patch->natural_size() && !has(Stage::control) && !has(Stage::evaluation),
+              "patch_size", "does not fit the built-in surface; remove it, or add your own evaluation shader");
+  f.refuse_if(patch->tessellation.lod && (has(Stage::control) || has(Stage::evaluation)), "lod",
+              "is worked out in the built-in control stage, which your tessellation shader replaces; remove one");
+  f.warn_if(patch->displace && has(Stage::evaluation), "displace",
+            "only helps to frame the view, as your evaluation shader replaces the one that applies it");
+}
+
+}  // namespace
+
+glm::dmat4 Object::transform() const {
+  glm::dmat4 matrix = glm::translate(glm::dmat4(1), position);
+  for (int axis = 2; axis >= 0; --axis) {
+    if (rotation[axis] != 0) matrix = glm::rotate(matrix, glm::radians(rotation[axis]), glm::dmat3(1)[axis]);
+  }
+  return glm::scale(matrix, scale);
+}
+
+bool Object::is_overlay() const {
+  const auto* primitives = std::get_if<Primitives>(&geometry);
+  return type == ObjectType::screen || (primitives != nullptr && primitives->space == Space::pixels);
+}
+
+void describe(Fields& f, Object& object) {
+  f.title("object", "Something to draw.");
+  f("type", object.type, "The kind of object. A `screen` fills the picture, for a fragment shader to paint.", required);
+  // Without a type it is unknown which keys are right.
+  if (f.has("type") && !f.sound()) return f.give_up();
+  if (!f.has("type")) f.give_up();
+  f("name", object.name, "For paths such as `dome.level`, and for reports.");
+  object.geometry = default_geometry(object.type);
+  std::visit([&](auto& kind) { describe_kind(f, kind); }, object.geometry);
+  f("scale", object.scale, "Applied first.", {.broadcast = true});
+  f("rotation", object.rotation, "Degrees about X, then Y, then Z.");
+  f("position", object.position, "Applied last.");
+  f("draw", object.draw, "`wireframe` is see-through. On a patch, `points` is the tessellator's point mode.");
+  f("line_width", object.line_width, "In pixels.", {1, 64});
+  f("point_size", object.point_size, "In pixels. Default 3.", {1, 255});
+  f("wire_color", object.wire_color, "The lines of `solid+wireframe`. Default: dark, or light on a dark material.");
+  f("visible", object.visible, "`false` leaves the object out.");
+  f("cast_shadow", object.cast_shadow, "Default: true, unless the object writes no colour or is mostly transparent.");
+  f("receive_shadow", object.receive_shadow, "Whether shadows fall on it.");
+  f("material", object.material, "How the surface looks.");
+  f("state", object.state, "Depth, stencil, blending, culling and clipping.");
+  f("shader", object.shader, "Your own GLSL.");
+  check_stages(f, object);
+}
+
+}  // namespace tessera
