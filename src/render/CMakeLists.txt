@@ -1,0 +1,1 @@
+tessera_layer(render PUBLIC tessera_asset tessera_gl)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gl/context.h"
+#include "render/picture.h"
+#include "render/shadow_pass.h"
+
+namespace tessera {
+
+/// A GL context and what it keeps from frame to frame. It stays on the thread that made it.
+class Renderer {
+ public:
+  explicit Renderer(const DeviceChoice& device) : context_(device) {}
+
+  const DeviceInfo& device() const { return context_.device(); }
+
+  /// The result does not depend on what was drawn before.
+  Picture render(const Setup& setup, const RenderRequest& request);
+
+  /// Compiles and binds the frame's own shaders and counts its primitives, but draws no image.
+  Picture rehearse(const Setup& setup);
+
+  /// Starts a frame, and draws the shadows and occlusion that its colours need.
+  Painter& prepare(const Setup& setup, bool always_shadows = false);
+
+  const ShadowMaps& shadows() const { return shadows_; }
+
+ private:
+  Context context_;
+  Painter painter_;
+  ShadowMaps shadows_;
+};
+
+}  // namespace tessera
