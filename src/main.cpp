@@ -1,3 +1,4 @@
+#include "asset/import.h"
 #include "cli/commands.h"
 #include "core/interrupt.h"
 #include "core/log.h"
@@ -5,6 +6,9 @@
 int main(int argc, char** argv) {
   using namespace tessera;
   try {
+    if (argc > 1 && argv[1] == import_worker_argument) {
+      return static_cast<int>(run_import_worker(std::vector<std::string>(argv + 2, argv + argc)));
+    }
     handle_interrupts();
     return static_cast<int>(run_command_line(all_commands(), argc, argv));
   } catch (...) {

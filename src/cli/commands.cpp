@@ -2,6 +2,9 @@
 
 namespace tessera {
 
-std::vector<Command> all_commands() { return {compare_command(), approve_command()}; }
+std::vector<Command> all_commands() {
+  return {render_command(), sweep_command(),  compare_command(), approve_command(),
+          check_command(),  schema_command(), devices_command()};
+}
 
 }  // namespace tessera

@@ -6,8 +6,13 @@
 
 namespace tessera {
 
+Command render_command();
+Command sweep_command();
 Command compare_command();
 Command approve_command();
+Command check_command();
+Command schema_command();
+Command devices_command();
 
 /// Every command, in the order that the help lists them.
 std::vector<Command> all_commands();

@@ -1,0 +1,1 @@
+tessera_layer(batch PUBLIC tessera_render)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <list>
+#include <memory>
+#include <string>
+#include <thread>
+
+namespace tessera {
+
+/// The last resort against a frame that is stuck inside the driver, where the painter cannot stop it at its time limit:
+/// well past that limit, it names the file and ends the process.
+class Watchdog {
+ public:
+  explicit Watchdog(double limit_seconds);
+
+  /// Watches for as long as the result lives.
+  [[nodiscard]] std::shared_ptr<void> watch(const std::string& file);
+
+ private:
+  void patrol(const std::stop_token& stop);
+
+  double limit_seconds_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::list<std::pair<std::chrono::steady_clock::time_point, std::string>> frames_;  ///< Oldest first.
+  std::jthread thread_;
+};
+
+}  // namespace tessera
