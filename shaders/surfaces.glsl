@@ -65,7 +65,7 @@ vec4 bernstein(float t) {
   return basis;
 }
 
-#define WEIGH(a, b, c, d, w) ((w.x * (a) + w.w * (d)) + (w.y * (b) + w.z * (c)))
+#define WEIGH(a, b, c, d, k) ((k.x * (a) + k.w * (d)) + (k.y * (b) + k.z * (c)))
 #define ROW(array, j, u) WEIGH(array[4 * j], array[4 * j + 1], array[4 * j + 2], array[4 * j + 3], bernstein(u))
 #define BLEND(array, uv) \
   WEIGH(ROW(array, 0, uv.x), ROW(array, 1, uv.x), ROW(array, 2, uv.x), ROW(array, 3, uv.x), bernstein(uv.y))

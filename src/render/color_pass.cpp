@@ -14,7 +14,8 @@ constexpr int tile_side = 2048;
 constexpr std::array<glm::dvec2, 4> jitters{
     {{-3 / 32.0, -7 / 32.0}, {7 / 32.0, -3 / 32.0}, {3 / 32.0, 7 / 32.0}, {-7 / 32.0, 3 / 32.0}}};
 
-glm::u8vec4 to_bytes(const Color& color) { return glm::floor(color.rgba * 255.0F + 0.5F); }
+/// Ties go to the even value, as they do in the GL.
+glm::u8vec4 to_bytes(const Color& color) { return glm::roundEven(color.rgba * 255.0F); }
 
 Image filled(glm::ivec2 size, const Color& color) {
   const glm::u8vec4 bytes = to_bytes(color);
