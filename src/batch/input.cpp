@@ -6,7 +6,7 @@
 namespace tessera {
 namespace {
 
-Document open_document(const fs::path& path) {
+SceneDocument open_document(const fs::path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".frag" || extension == ".glsl" || extension == ".fs") return effect_document(path);
   if (is_model_file(path)) return model_document(path);

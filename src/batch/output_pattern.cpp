@@ -41,7 +41,7 @@ OutputPattern::OutputPattern(std::string text) : text_(std::move(text)), parts_(
   }
 }
 
-std::string OutputPattern::value_of(const Part& part, const Document& document, const FrameKey& key,
+std::string OutputPattern::value_of(const Part& part, const SceneDocument& document, const FrameKey& key,
                                     size_t index) const {
   if (part.text == "name") return document.name.find_first_not_of('.') == std::string::npos ? "_" : document.name;
   if (part.text == "frame") return std::to_string(key.number);
@@ -58,7 +58,7 @@ std::string OutputPattern::value_of(const Part& part, const Document& document, 
              join(known, "}, {"));
 }
 
-std::string OutputPattern::expand(const Document& document, const FrameKey& key, size_t index) const {
+std::string OutputPattern::expand(const SceneDocument& document, const FrameKey& key, size_t index) const {
   std::string name;
   for (const Part& part : parts_) {
     std::string text = part.placeholder ? value_of(part, document, key, index) : part.text;

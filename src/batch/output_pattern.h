@@ -14,7 +14,7 @@ class OutputPattern {
   explicit OutputPattern(std::string text);
 
   /// `index` is the picture's place in the whole batch.
-  std::string expand(const Document& document, const FrameKey& key, size_t index) const;
+  std::string expand(const SceneDocument& document, const FrameKey& key, size_t index) const;
 
  private:
   struct Part {
@@ -23,7 +23,7 @@ class OutputPattern {
     size_t width = 0;
   };
 
-  std::string value_of(const Part& part, const Document& document, const FrameKey& key, size_t index) const;
+  std::string value_of(const Part& part, const SceneDocument& document, const FrameKey& key, size_t index) const;
 
   std::string text_;
   std::vector<Part> parts_;

@@ -17,7 +17,7 @@ Value rounded(double number) { return std::isfinite(number) ? Value(std::round(n
 
 size_t ReferenceFrames::reference_of(const Sequence& sequence, size_t picture) const {
   const std::vector<Axis>& axes = sequence.axes();
-  const Document& document = sequence.document();
+  const SceneDocument& document = sequence.document();
   if (axes.empty()) fail_input("{}: --reference needs a sweep; add --vary", document.file);
   auto axis = axes.end() - 1;
   size_t chosen = choice_ == "first" ? 0 : axis->values.size() - 1;

@@ -21,13 +21,13 @@ struct UserShader {
 };
 
 /// Where an item's coordinates are.
-enum class Placement { world, pixels, screen };
+enum class ItemSpace { world, pixels, screen };
 
 /// One draw. Every kind of object comes down to these, and every pass draws them. Its pointers lead into the frame.
 struct DrawItem {
   const Object* object = nullptr;  ///< Null for the ground.
   size_t object_index = 0;
-  Placement placement = Placement::world;
+  ItemSpace space = ItemSpace::world;
   std::shared_ptr<const Geometry> geometry;
   glm::dmat4 transform{1};
   Bounds local_bounds;  ///< Of the surface as it is drawn, unless a user's shader moves it.

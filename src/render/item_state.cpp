@@ -50,8 +50,8 @@ void decide_drawing_mode(DrawItem& item) {
 void decide_state(DrawItem& item, const Scene& scene) {
   const Object& object = *item.object;
   const State& given = object.state;
-  const bool in_world = item.placement == Placement::world;
-  const bool blended = item.transparent() || item.placement == Placement::pixels;
+  const bool in_world = item.space == ItemSpace::world;
+  const bool blended = item.transparent() || item.space == ItemSpace::pixels;
   PipelineState& state = item.state = {};
   state.depth_test = given.depth ? given.depth->test : in_world ? Compare::less_equal : Compare::always;
   state.depth_write =
@@ -95,13 +95,13 @@ void order_for_drawing(std::vector<DrawItem>& items, const glm::dmat4& view) {
   for (size_t i = items.size(); i-- > 0;) {
     const DrawItem& item = items[i];
     const bool uses_stencil = item.object->state.stencil.has_value();
-    if (item.placement == Placement::pixels) {
+    if (item.space == ItemSpace::pixels) {
       // An overlay keeps its place only to mask a 3D object that follows it.
       ranks[i].layer = uses_stencil && stencil_used_later ? 0 : 2;
       continue;
     }
     stencil_used_later = stencil_used_later || uses_stencil;
-    if (item.placement == Placement::world && item.transparent() && !sets_own_order(item)) {
+    if (item.space == ItemSpace::world && item.transparent() && !sets_own_order(item)) {
       ranks[i] = {1, transform_point(view * item.transform, item.local_bounds.center()).z};
     }
   }

@@ -27,12 +27,12 @@ class Lowerer {
   }
 
   void operator()(const Screen& /*screen*/) {
-    base_.placement = Placement::screen;
+    base_.space = ItemSpace::screen;
     add(assets_.geometry(hash_of(ObjectType::screen), screen_geometry));
   }
 
   void operator()(const Primitives& primitives) {
-    if (primitives.space == Space::pixels) base_.placement = Placement::pixels;
+    if (primitives.space == Space::pixels) base_.space = ItemSpace::pixels;
     const bool for_shader = object_.shader.has_value();
     add(assets_.geometry(hash_of(object_.type, hash_vertices(primitives.vertices), for_shader),
                          [&] { return primitives_geometry(primitives, for_shader); }));
@@ -117,7 +117,7 @@ class Lowerer {
   void add(const std::shared_ptr<const Geometry>& geometry, const std::shared_ptr<const Geometry>& wires = nullptr) {
     const glm::dmat4 transform = glm::translate(transform_, geometry->offset);
     add_items(geometry, wires ? wires : geometry, transform, nullptr);
-    if (base_.placement != Placement::world) return;
+    if (base_.space != ItemSpace::world) return;
     for (const glm::dvec3 point : geometry->outline) {
       result_.outline.push_back(transform_point(transform, point + swell_));
       if (swell_.y > 0) result_.outline.push_back(transform_point(transform, point - swell_));

@@ -37,8 +37,8 @@ PatchCounts worst_case(const DrawItem& item) {
 
 Viewpoint viewpoint_for(const DrawItem& item, const Pass& pass, const Setup& setup, const Rect& viewport) {
   if (pass.viewpoint) return *pass.viewpoint;
-  auto [view, projection] = camera_for(item.placement, setup);
-  if (pass.jitter != glm::dvec2(0) && item.placement != Placement::screen) {
+  auto [view, projection] = camera_for(item.space, setup);
+  if (pass.jitter != glm::dvec2(0) && item.space != ItemSpace::screen) {
     const glm::dvec2 shift = 2.0 * pass.jitter / glm::max(glm::dvec2(viewport.width, viewport.height), 1.0);
     projection = glm::translate(glm::dmat4(1), {shift, 0}) * projection;
   }
@@ -116,7 +116,7 @@ void Painter::draw(const DrawItem& item, const Pass& pass) {
     submit_in_bands(context, feeds, state);
   } else {
     gl::apply(state, pass.window);
-    if (pass.output == Output::surface && item.placement != Placement::world)
+    if (pass.output == Output::surface && item.space != ItemSpace::world)
       glColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     submit(context, feeds);
   }

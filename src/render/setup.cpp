@@ -19,17 +19,17 @@ constexpr uint64_t triangles_worth_merging = 400'000;
 void fit_clipping(Setup& setup) {
   std::vector<Bounds> contents;
   for (const DrawItem& item : setup.items) {
-    if (item.placement == Placement::world) contents.push_back(caster_bounds(item).transformed(item.transform));
+    if (item.space == ItemSpace::world) contents.push_back(caster_bounds(item).transformed(item.transform));
   }
   if (setup.floor) contents.push_back(setup.floor->item.world_bounds());
   fit_depth_range(setup.view, setup.bounds, contents);
 }
 
 void find_extent(DrawItem& item, const Setup& setup) {
-  const auto [view, projection] = camera_for(item.placement, setup);
+  const auto [view, projection] = camera_for(item.space, setup);
   const double margin = 1 + (item.draws_faces() ? 0 : std::max(item.state.line_width, item.state.point_size));
   item.extent = setup.picture();
-  if (item.bounded() && item.placement != Placement::screen) {
+  if (item.bounded() && item.space != ItemSpace::screen) {
     item.extent = screen_extent(projection * view * item.transform, item.local_bounds, item.state.viewport, margin);
   }
   item.extent = intersection(intersection(item.extent, setup.picture()), item.state.scissor.value_or(setup.picture()));
@@ -62,7 +62,7 @@ void merge_unseen_detail(DrawItem& item, const Setup& setup, Assets& assets) {
 }
 
 void cull_hidden_faces(DrawItem& item, const View& view) {
-  if (item.geometry->closed && item.draws_faces() && !item.tessellation && item.placement == Placement::world &&
+  if (item.geometry->closed && item.draws_faces() && !item.tessellation && item.space == ItemSpace::world &&
       has_plain_state(item) && nearest_depth(item, view) > *view.near) {
     item.culled_as_shortcut = std::exchange(item.state.cull, Cull::back) == Cull::none;
   }
@@ -91,9 +91,8 @@ void draw_back_faces_first(std::vector<DrawItem>& items) {
 
 /// The floor comes after the objects that simply hide it, which then save its pixels, and before all others.
 void insert_floor(Setup& setup) {
-  const auto hides = [](const DrawItem& item) { return item.placement == Placement::world && has_plain_state(item); };
-  auto place =
-      std::ranges::find_if(setup.items, [](const DrawItem& item) { return item.placement != Placement::screen; });
+  const auto hides = [](const DrawItem& item) { return item.space == ItemSpace::world && has_plain_state(item); };
+  auto place = std::ranges::find_if(setup.items, [](const DrawItem& item) { return item.space != ItemSpace::screen; });
   place = std::find_if_not(place, setup.items.end(), hides);
   setup.items.insert(place, setup.floor->item);
 }
@@ -112,9 +111,9 @@ size_t Setup::memory_bytes() const {
   return bytes;
 }
 
-std::pair<glm::dmat4, glm::dmat4> camera_for(Placement placement, const Setup& setup) {
-  if (placement == Placement::world) return {setup.view.matrix, setup.view.projection};
-  if (placement == Placement::screen) return {glm::dmat4(1), glm::dmat4(1)};
+std::pair<glm::dmat4, glm::dmat4> camera_for(ItemSpace space, const Setup& setup) {
+  if (space == ItemSpace::world) return {setup.view.matrix, setup.view.projection};
+  if (space == ItemSpace::screen) return {glm::dmat4(1), glm::dmat4(1)};
   const glm::dvec2 size(setup.scene().size);
   // Deep enough for an overlay that is rotated out of the picture's plane.
   return {glm::dmat4(1), glm::ortho(0.0, size.x, size.y, 0.0, -32768.0, 32768.0)};

@@ -28,7 +28,7 @@ struct Setup {
 Setup set_up(Frame frame, Assets& assets, bool shortcuts = true);
 
 /// The view and projection matrices for an item that is placed so.
-std::pair<glm::dmat4, glm::dmat4> camera_for(Placement placement, const Setup& setup);
+std::pair<glm::dmat4, glm::dmat4> camera_for(ItemSpace space, const Setup& setup);
 
 /// The triangles, lines or points of an item after tessellation, unless only the GL can tell.
 std::optional<uint64_t> known_primitive_count(const DrawItem& item);

@@ -34,7 +34,7 @@ std::shared_ptr<const gl::Target> draw_surfaces(Painter& painter, bool for_occlu
         state.stencil = {};
       }};
   for (const DrawItem& item : setup.items) {
-    const bool hides_light = item.placement == Placement::world && !item.transparent();
+    const bool hides_light = item.space == ItemSpace::world && !item.transparent();
     const bool invisible = item.object == nullptr && setup.floor->shadow_only;
     if (item.is_wire_overlay || (for_occlusion ? !hides_light : invisible)) continue;
     if (discards(item)) painter.draw(item, own_depth);

@@ -83,7 +83,7 @@ Inputs fragment_inputs(const Defines& defines, const DrawItem& item) {
   const ShaderSource* user = last_user_stage(item);
   if (user == nullptr) {
     return {.normal = geometry.has(normal_slot) || item.tessellation,
-            .uv = geometry.has(uv_slot) || item.tessellation || item.placement == Placement::screen,
+            .uv = geometry.has(uv_slot) || item.tessellation || item.space == ItemSpace::screen,
             .second_uv = geometry.has(second_uv_slot),
             .color = geometry.has(color_slot),
             .tangent = geometry.has(tangent_slot) && !item.tessellation};
@@ -195,12 +195,12 @@ Variant::Variant(const DrawItem& drawn, Output output, const Setup& setup, const
 }
 
 uint64_t Variant::key() const {
-  return hash_of(defines, user_fragment, item.placement == Placement::screen, item.shader ? item.shader->key : 0);
+  return hash_of(defines, user_fragment, item.space == ItemSpace::screen, item.shader ? item.shader->key : 0);
 }
 
 std::vector<StageSource> Variant::stages() const {
   const auto from_user = [&](Stage stage) { return stage == Stage::fragment ? user_fragment : user_has(item, stage); };
-  const bool effect = item.placement == Placement::screen && user_fragment && !item.shader->moves_vertices();
+  const bool effect = item.space == ItemSpace::screen && user_fragment && !item.shader->moves_vertices();
   // ES sources stay ES where the whole program can be: of one version, and with no stage of tessera's but screen.vert.
   const std::string es = user_fragment ? effective_version(*item.shader->source(Stage::fragment)) : "";
   const bool stays_es =

@@ -8,7 +8,7 @@
 namespace tessera {
 
 /// A scene as parsed, before its fields are read.
-struct Document {
+struct SceneDocument {
   std::string file;              ///< For messages.
   std::string name;              ///< For output files.
   std::filesystem::path folder;  ///< Where its relative paths start.
@@ -16,12 +16,12 @@ struct Document {
 };
 
 /// From a JSON file, or from standard input for "-".
-Document read_scene_document(const std::filesystem::path& path);
+SceneDocument read_scene_document(const std::filesystem::path& path);
 
 /// The scene that shows a model file on its own, as an object called "model".
-Document model_document(const std::filesystem::path& path);
+SceneDocument model_document(const std::filesystem::path& path);
 
 /// The scene that a fragment shader fills, as an object called "effect".
-Document effect_document(const std::filesystem::path& path);
+SceneDocument effect_document(const std::filesystem::path& path);
 
 }  // namespace tessera

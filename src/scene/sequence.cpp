@@ -29,7 +29,7 @@ std::vector<Override> joined(std::vector<Override> first, const std::vector<Over
 
 }  // namespace
 
-Sequence::Sequence(Document document, const std::vector<Override>& settings, std::vector<Axis> axes)
+Sequence::Sequence(SceneDocument document, const std::vector<Override>& settings, std::vector<Axis> axes)
     : document_(std::move(document)), settings_(settings), axes_(std::move(axes)) {
   for (const Override& setting : settings) {
     release_path(setting.path, "keyframes");

@@ -33,7 +33,7 @@ class Sequence {
  public:
   /// Checks every picture's fields, and throws all the faults of the first that has any. `axes`, if there are any,
   /// replace the scene's own sweep. A field that is set or varied no longer follows the scene's keyframes or sweep.
-  Sequence(Document document, const std::vector<Override>& settings, std::vector<Axis> axes);
+  Sequence(SceneDocument document, const std::vector<Override>& settings, std::vector<Axis> axes);
 
   size_t size() const { return variant_starts_.back(); }
   FrameKey key(size_t index) const;
@@ -44,7 +44,7 @@ class Sequence {
     return std::span(variant_starts_).first(variant_starts_.size() - 1);
   }
 
-  const Document& document() const { return document_; }
+  const SceneDocument& document() const { return document_; }
   const std::vector<Axis>& axes() const { return axes_; }
   bool animated() const { return size() + 1 > variant_starts_.size(); }
   glm::ivec2 largest_size() const { return largest_size_; }
@@ -61,7 +61,7 @@ class Sequence {
   Scene read_scene(const Value& root, const std::vector<Override>& changes, Reading* kept = nullptr) const;
   std::vector<std::pair<size_t, Object>> sample_poses(const Value& root, const Scene& still) const;
 
-  Document document_;
+  SceneDocument document_;
   std::vector<Override> settings_;
   std::vector<Axis> axes_;
   std::vector<size_t> variant_starts_{0};  ///< And, last, the number of pictures.
