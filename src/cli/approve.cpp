@@ -14,13 +14,13 @@ Command approve_command() {
   };
   const auto a = std::make_shared<Arguments>();
   return {.name = "approve",
-          .summary = "Make the reviewed images of the last `test` the goldens",
+          .summary = "Makes the reviewed images of the last `test` the goldens.",
           .examples = {"tessera approve", "tessera approve scenes/dome",
                        "tessera approve --results ~/Downloads/test-results"},
           .options = {{"NAME", "", &a->names,
-                       "Tests or scenes, as the report names them; all that failed if there are none"},
+                       "Tests or scenes, as the report names them; all that failed if there are none."},
                       {"--results", "DIR", &a->results,
-                       "The folder that `test` wrote, here or in CI (default test-results)"}},
+                       "The folder that `test` wrote, here or in CI. Default test-results."}},
           .run = [a] {
             const std::vector<fs::path> goldens = approve(a->results, a->names);
             for (const fs::path& golden : goldens) log_line(fmt::format("approved: {}", printable(golden.string())));

@@ -9,6 +9,7 @@ namespace tessera {
 Command render_command();
 Command sweep_command();
 Command compare_command();
+Command test_command();
 Command approve_command();
 Command check_command();
 Command schema_command();

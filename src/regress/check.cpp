@@ -21,6 +21,14 @@ struct Golden {
   Image image;
 };
 
+GoldenRecord record_of(const Drawn& drawn) {
+  GoldenRecord record{drawn.renderer};
+  for (const ObjectReport& object : drawn.picture.objects) {
+    record.objects.push_back({object.name, object.primitives, std::string(object.unit), !object.exact, object.extent});
+  }
+  return record;
+}
+
 void explain(TestResult& test, const Comparison& comparison, const std::optional<GoldenRecord>& before,
              const GoldenRecord& after) {
   if (before) test.details = count_changes(*before, after);
@@ -48,15 +56,15 @@ void compare_with_golden(TestResult& test, const fs::path& path, const Drawn& dr
     set_error(test, error);
     return;
   }
-  const Comparison comparison = compare_images(golden.image, drawn.image, drawn.tolerance);
-  explain(test, comparison, golden.record, drawn.record);
+  const Comparison comparison = compare_images(golden.image, drawn.picture.image, drawn.scene.tolerance);
+  explain(test, comparison, golden.record, record_of(drawn));
   const bool failed = test.outcome == Outcome::failed;
   if (failed || (test.index < shown_passes && golden.bytes.size() <= shown_bytes)) {
     test.expected = folder.add_image(test, "expected", golden.bytes);
   }
   if (failed)
-    test.diff =
-        folder.add_image(test, "diff", encode_png(diff_image(golden.image, drawn.image, comparison, drawn.tolerance)));
+    test.diff = folder.add_image(
+        test, "diff", encode_png(diff_image(golden.image, drawn.picture.image, comparison, drawn.scene.tolerance)));
 }
 
 }  // namespace
@@ -68,18 +76,20 @@ void set_error(TestResult& test, const Error& error) {
 }
 
 void check_frame(TestResult& test, const Drawn& drawn, const ResultsFolder& folder, bool update) {
+  test.seconds = drawn.seconds;
   try {
     const fs::path path = golden_path(test.scene, test.frame);
     if (std::error_code error; fs::status(path, error).type() != fs::file_type::not_found) {
       compare_with_golden(test, path, drawn, folder);
     } else {
-      ignored_pixels(drawn.tolerance, drawn.image.width, drawn.image.height);  // A wrong mask is told of at once.
+      ignored_pixels(drawn.scene.tolerance, drawn.picture.image.width,
+                     drawn.picture.image.height);  // A wrong mask is told of at once.
       test.outcome = Outcome::missing;
       test.status = Status::different;
       test.message = fmt::format("there was no golden at {}", path.string());
     }
     if (test.outcome == Outcome::passed) return;
-    const std::string png = encode_golden(drawn.image, drawn.record);
+    const std::string png = encode_golden(drawn.picture.image, record_of(drawn));
     test.actual = folder.add_image(test, "actual", png);
     if (!update) return;
     write_file(writable_golden(test.scene, test.frame), png);

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "regress/golden.h"
+#include "batch/pipeline.h"
 #include "regress/results_folder.h"
 
 namespace tessera {
-
-/// A frame as it was drawn now.
-struct Drawn {
-  const Image& image;
-  const GoldenRecord& record;
-  const Tolerance& tolerance;
-};
 
 /// Fills in the result of a test whose scene and frame are set, and puts its images in the folder. With `update`, a
 /// golden that is missing, is damaged or fails is written anew. It may be called from any thread.

@@ -12,7 +12,7 @@ namespace tessera {
 struct ObjectRecord {
   std::string name;
   uint64_t primitives = 0;
-  std::string unit;               ///< "triangle", "line" or "point".
+  std::string unit;               ///< "triangle", "line", "point" or "primitive".
   bool driver_dependent = false;  ///< Whether another driver may rightly give another count.
   Rect extent;
 

@@ -12,17 +12,17 @@
 namespace tessera {
 namespace {
 
-struct Shard {
+struct Part {
   fs::path folder;
   Results results;
 };
 
-std::map<int, Shard> read_shards(const std::vector<fs::path>& folders) {
-  std::map<int, Shard> shards;
+std::map<int, Part> read_shards(const std::vector<fs::path>& folders) {
+  std::map<int, Part> shards;
   for (const fs::path& folder : folders) {
     const Results results = read_results(folder);
-    const auto [place, added] = shards.emplace(results.shard, Shard{folder, results});
-    for (const Shard* other : {&shards.begin()->second, &shards.rbegin()->second, &place->second}) {
+    const auto [place, added] = shards.emplace(results.shard, Part{folder, results});
+    for (const Part* other : {&shards.begin()->second, &shards.rbegin()->second, &place->second}) {
       if (other->results.shards != results.shards || other->results.suite != results.suite) {
         fail_input("{} and {} are not shards of one run; give each shard the same scenes, options and N",
                    other->folder.string(), folder.string());
@@ -49,7 +49,7 @@ Status merge_results(const std::vector<fs::path>& folders, const fs::path& outpu
     if (resolved(folder) == resolved(output))
       fail_input("{}: it holds one of the shards; merge into another folder", output.string());
   }
-  std::map<int, Shard> shards = read_shards(folders);
+  std::map<int, Part> shards = read_shards(folders);
   const Results& first = shards.begin()->second.results;
   Results merged{.suite = first.suite, .suite_size = first.suite_size};
   size_t tests = 0;

@@ -3,8 +3,7 @@
 #include <fstream>
 
 #include "core/error.h"
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "core/hash.h"
 
 namespace tessera {
 
@@ -67,6 +66,6 @@ std::string start_of(const fs::path& path) {
   return start;
 }
 
-std::string digest(std::string_view bytes) { return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())); }
+std::string digest(std::string_view bytes) { return fmt::format("{:016x}", hash_of(bytes)); }
 
 }  // namespace tessera
