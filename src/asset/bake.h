@@ -4,8 +4,8 @@
 
 namespace tessera {
 
-/// Joins small parts that have equal materials, so that they take fewer draws. Blended parts stay apart, as they have
-/// to be sorted.
-std::vector<Part> bake_small_parts(std::vector<Part> parts);
+/// Joins parts that have equal materials: small ones, so that they take fewer draws, and the pieces of a heavy model.
+/// Blended parts stay apart, as they have to be sorted.
+std::vector<Part> bake_parts(std::vector<Part> parts);
 
 }  // namespace tessera

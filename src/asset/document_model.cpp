@@ -87,7 +87,7 @@ class DocumentModel final : public Model {
     document_.placements = std::move(moving);
     document_.primitives = std::move(kept);
     auto still = std::make_shared<Pose>();
-    still->parts = bake_small_parts(std::move(parts));
+    still->parts = bake_parts(std::move(parts));
     if (document_.channels.empty()) {
       add_cameras_and_lights(*still, states);
       document_ = {};

@@ -114,7 +114,7 @@ TEST(Bake, JoinsPartsAndKeepsMirroredOnesFacingOutward) {
     material->alpha_mode = i < 3 ? AlphaMode::blend : AlphaMode::opaque;
     parts.push_back({mesh, material, glm::scale(place, {i % 2 == 0 ? 0.1 : -0.1, 2, 1})});
   }
-  const std::vector<Part> baked = bake_small_parts(parts);
+  const std::vector<Part> baked = bake_parts(parts);
   ASSERT_EQ(baked.size(), 4);
   const std::vector<Corner> corners = corners_of(*baked[3].mesh, baked[3].transform);
   ASSERT_EQ(corners.size(), 97 * 12);
@@ -125,6 +125,18 @@ TEST(Bake, JoinsPartsAndKeepsMirroredOnesFacingOutward) {
               (corners[i + 1].position.z + corners[i + 2].position.z) * area_of(&corners[i]).z / 3;
   }
   EXPECT_NEAR(volume, 97 * 0.2 / 6, 1e-3);
+}
+
+TEST(Bake, JoinsThePiecesOfAHeavyModel) {
+  const MeshData tile = grid(300);
+  std::vector<Part> parts(6);
+  for (int i = 0; i < 6; ++i)
+    parts[i] = {build_mesh(tile), std::make_shared<SurfaceMaterial>(), glm::translate(glm::dmat4(1), {i, 0, 0})};
+  EXPECT_EQ(bake_parts({parts[0], parts[1]}).size(), 2);
+  const std::vector<Part> baked = bake_parts(parts);
+  ASSERT_EQ(baked.size(), 1);
+  EXPECT_EQ(baked[0].mesh->primitive_count, 6 * 2 * 300 * 300);
+  EXPECT_TRUE(is_near(baked[0].mesh->bounds.transformed(baked[0].transform).high, {6, 1, 0}));
 }
 
 /// A gentle hill with true normals, and UVs equal to x and y.

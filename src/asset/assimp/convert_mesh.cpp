@@ -7,6 +7,7 @@
 #include "asset/plain_mesh.h"
 #include "asset/vertex_color.h"
 #include "core/error.h"
+#include "core/files.h"
 
 namespace tessera::assimp {
 namespace {
@@ -20,6 +21,8 @@ std::vector<glm::vec3> vectors_of(const aiVector3D* values, size_t count) {
 MeshData vertices_of(const ImportJob& job, const aiMesh& mesh) {
   MeshData data{.positions = vectors_of(mesh.mVertices, mesh.mNumVertices),
                 .normals = vectors_of(mesh.mNormals, mesh.mNumVertices)};
+  // assimp passes on Blender's smoothed normals even for faces that are shaded flat.
+  if (extension_of(job.path()) == ".blend") data.normals.clear();
   if (!std::ranges::all_of(data.positions, is_finite)) {
     fail_input("{}: a vertex has a coordinate that is NaN or infinite; export the model again", job.name());
   }

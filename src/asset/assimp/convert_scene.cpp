@@ -79,7 +79,8 @@ class SceneConverter {
       return std::ranges::count(list, extension) != 0;
     };
     if (is_one_of({".fbx"})) document_.upright = fbx_upright(scene_);
-    if (is_one_of({".amf", ".blend", ".cob", ".hmp", ".ogex", ".smd"})) document_.upright = upright_from(UpAxis::z);
+    if (is_one_of({".amf", ".blend", ".cob", ".hmp", ".ogex", ".q3o", ".smd"}))
+      document_.upright = upright_from(UpAxis::z);
     // assimp turns these upright itself. A chosen axis is one of the file's, so that turn is undone.
     if (job_.options().up != UpAxis::from_file && !sources_.empty() &&
         is_one_of({".3ds", ".ase", ".dxf", ".ifc", ".iqm", ".md2", ".md3", ".md5mesh"})) {

@@ -1,5 +1,7 @@
 #include "asset/merge_detail.h"
 
+#include <malloc.h>
+
 #include "asset/merge/cell_grid.h"
 #include "asset/mesh_shape.h"
 #include "asset/mesh_source.h"
@@ -29,14 +31,14 @@ class ChunkRebuilder {
  public:
   ChunkRebuilder(const Mesh& mesh, const std::vector<Survey>& surveys, const Grids& grids, uint32_t number)
       : mesh_(mesh),
-        surveys_(surveys),
+
         chunk_(mesh.chunks[number]),
-        states_(surveys[number].states),
-        places_(states_.size()) {
+
+        places_(chunk_.positions.size()) {
     uint64_t last_key = 0;
     uint8_t last_level = level_count;
     for (uint32_t vertex = 0; vertex < places_.size(); ++vertex) {
-      const uint8_t level = states_[vertex].merged_at;
+      const uint8_t level = surveys[number].states[vertex].merged_at;
       const uint64_t key = level == level_count ? 0 : grids[level]->key_of(chunk_.positions[vertex]);
       if (level == level_count) {
         places_[vertex] = kept_.add({number, vertex});
@@ -50,10 +52,7 @@ class ChunkRebuilder {
   }
 
   std::vector<Chunk> build() && {
-    const bool flat_shaded = chunk_.normals.empty();
-    if (!flat_shaded) {
-      for (const VertexId id : kept_.values()) add_vertex(id);
-    }
+    for (const VertexId id : kept_.values()) add_vertex(id);
     for (size_t i = 0; i < chunk_.indices.size(); i += 3) {
       std::array corners{chunk_.indices[i], chunk_.indices[i + 1], chunk_.indices[i + 2]};
       if (places_[corners[0]] == places_[corners[1]] || places_[corners[1]] == places_[corners[2]] ||
@@ -67,13 +66,11 @@ class ChunkRebuilder {
       if (glm::dot(before, face_normal(moved(corners[0]), moved(corners[1]), moved(corners[2]))) < folded) {
         std::swap(corners[1], corners[2]);
       }
-      for (const uint16_t corner : corners)
-        flat_shaded ? add_flat_corner(corner, before) : data_.indices.push_back(places_[corner]);
+      for (const uint16_t corner : corners) data_.indices.push_back(places_[corner]);
     }
-    if (!flat_shaded && data_.indices.empty()) return {};
+    if (data_.indices.empty()) return {};
     MeshSource source = source_of(data_);
     source.exact_uvs = !chunk_.uvs[0].exact.empty() || !chunk_.uvs[1].exact.empty();
-    source.join_equal = flat_shaded;
     source.may_be_closed = false;
     return std::move(build_mesh(source)->chunks);
   }
@@ -99,19 +96,8 @@ class ChunkRebuilder {
     if (!from.colors.empty()) data_.colors.push_back(from.colors[id.vertex]);
   }
 
-  /// Facets finer than a pixel look smooth, and merged ones would not. So the copy gets normals: smooth where it is
-  /// merged, and each face's own elsewhere.
-  void add_flat_corner(uint16_t vertex, const glm::vec3& face) {
-    const VertexId id = kept_.values()[places_[vertex]];
-    add_vertex(id);
-    data_.normals.push_back(
-        states_[vertex].merged_at == level_count ? face : unpack_direction(surveys_[id.chunk].face_normals[id.vertex]));
-  }
-
   const Mesh& mesh_;
-  const std::vector<Survey>& surveys_;
   const Chunk& chunk_;
-  const std::vector<VertexState>& states_;
   Numbering<VertexId, HashId> kept_;
   std::vector<uint32_t> places_;  ///< Each vertex's number in `kept_`.
   MeshData data_;
@@ -142,7 +128,8 @@ std::shared_ptr<const Mesh> merge_fine_detail(const Mesh& mesh, double pixel_siz
   std::vector<Survey> surveys(mesh.chunks.size());
   parallel_for(surveys.size(), [&](size_t i) { surveys[i] = survey(mesh.chunks[i], pixel); });
   Grids grids;
-  for (uint8_t level = 0; level < level_count; ++level) {
+  // A mesh without normals is shaded flat, and facets as large as the first level's would show.
+  for (uint8_t level = mesh.chunks[0].normals.empty() ? 1 : 0; level < level_count; ++level) {
     // A level for a few vertices costs more than drawing them does.
     if (share_of_vertices(surveys, [&](VertexState state) { return state.may_start_cell(level); }) > 0.01) {
       grids[level] = std::make_unique<CellGrid>(mesh, surveys, level, pixel);
@@ -153,6 +140,9 @@ std::shared_ptr<const Mesh> merge_fine_detail(const Mesh& mesh, double pixel_siz
 
   std::vector<std::vector<Chunk>> pieces(mesh.chunks.size());
   parallel_for(pieces.size(), [&](size_t i) { pieces[i] = ChunkRebuilder(mesh, surveys, grids, i).build(); });
+  grids = {};
+  surveys.clear();
+  malloc_trim(0);
   auto merged = std::make_shared<Mesh>();
   for (std::vector<Chunk>& chunks : pieces) std::ranges::move(chunks, std::back_inserter(merged->chunks));
   for (const Chunk& chunk : merged->chunks) merged->vertex_count += chunk.positions.size();
