@@ -38,10 +38,13 @@ vec3 environment_specular(vec3 direction, float roughness) {
   float alpha = roughness * roughness;
   float blur = min(2 * alpha * alpha + 0.25 * alpha, 0.9);
   float horizon = 0.04 + 1.4 * alpha;
-  float room = mix(0.42 + 0.1 * d.y, 0.85 - 0.15 * d.y, smoothstep(-horizon, horizon, d.y));
-  return vec3(room + 4.5 * soft_box(d, vec3(-0.44, 0.53, 0.725), 0.075, blur) +
-              3.5 * soft_box(d, vec3(0.94, 0.24, 0.243), 0.07, blur) +
-              3.5 * soft_box(d, vec3(-0.25, 0.42, -0.872), 0.07, blur));
+  // A bright floor, and walls that lighten towards the ceiling.
+  float room = mix(0.95 + 0.5 * d.y, 0.3 + 0.6 * d.y, smoothstep(-horizon, horizon, d.y));
+  // Squashing the direction stretches the two side lamps into tall strips.
+  vec3 squashed = normalize(d * vec3(1, 0.25, 1));
+  return vec3(room + 3.0 * soft_box(d, vec3(-0.3, 0.8, 0.52), 0.14, blur) +
+              3.0 * soft_box(squashed, vec3(0.99, 0.06, -0.128), 0.02, 0.6 * blur) +
+              3.0 * soft_box(squashed, vec3(-0.9, 0.06, -0.432), 0.02, 0.6 * blur));
 }
 
 #endif

@@ -31,8 +31,8 @@ void main() {
   float sum = 0;
   for (int i = 0; i < taps; ++i) {
     vec2 place = floor(gl_FragCoord.xy + spoke * ((i + first) / taps)) + 0.5;
-    place = clamp(place, vec2(0.5), size - 0.5);
-    float depth = texelFetch(ts_surfaces, ivec2(place), 0).w;
+    vec2 inside = clamp(place, vec2(0.5), size - 0.5);
+    float depth = place == inside ? texelFetch(ts_surfaces, ivec2(inside), 0).w : 0;
     vec3 offset = (view_position(place / size, depth) - centre) / ts_settings.x;
     float squared = dot(offset, offset);
     // What lies beyond the radius counts for nothing, which keeps halos from around nearer objects.

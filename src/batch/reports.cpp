@@ -55,16 +55,19 @@ void write_image(const fs::path& path, const Image& image) {
   write_file(path, extension == ".jpg" || extension == ".jpeg" ? encode_jpeg(image) : encode_png(image));
 }
 
+void check_sheet_name(const fs::path& path) {
+  const std::string extension = extension_of(path);
+  if (path == "-" || extension == ".png" || extension == ".jpg" || extension == ".jpeg") return;
+  fail_input("--sheet {}: the name must end in .png or .jpg", path.string());
+}
+
 Reports::Reports(Value header, fs::path sheet, const fs::path& csv, bool json)
     : header_(std::move(header)), sheet_path_(std::move(sheet)), json_(json) {
   if ((sheet_path_ == "-" ? 1 : 0) + (csv == "-" ? 1 : 0) + (json ? 1 : 0) > 1) {
     fail_input("only one of --json, --csv and --sheet can go to standard output; name a file for the others");
   }
   if (!sheet_path_.empty()) {
-    const std::string extension = extension_of(sheet_path_);
-    if (sheet_path_ != "-" && extension != ".png" && extension != ".jpg" && extension != ".jpeg") {
-      fail_input("--sheet {}: the name must end in .png or .jpg", sheet_path_.string());
-    }
+    check_sheet_name(sheet_path_);
     sheet_.emplace(sheet_layout(header_));
   }
   if (!csv.empty()) csv_.emplace(csv);

@@ -43,6 +43,8 @@ class Reports {
   std::string json_rows_;
 };
 
+void check_sheet_name(const fs::path& path);
+
 /// Writes a PNG file, or a JPEG if the extension says so.
 void write_image(const fs::path& path, const Image& image);
 

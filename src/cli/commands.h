@@ -11,6 +11,7 @@ Command sweep_command();
 Command compare_command();
 Command test_command();
 Command approve_command();
+Command inspect_command();
 Command check_command();
 Command schema_command();
 Command devices_command();

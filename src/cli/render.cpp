@@ -108,7 +108,7 @@ Command render_command() {
   return {"render",
           "Draws scenes, models or fragment shaders.",
           {"tessera render scenes/dome.json -o dome.png", "tessera render scenes/wave.json --frames 30 -o wave.gif",
-           "tessera render scenes/models/lamp.obj --turntable 12 -o 'spin/{frame:02}.png'"},
+           "tessera render scenes/models/lighthouse.obj --turntable 12 -o 'spin/{frame:02}.png'"},
           options->declare(),
           [options] { return options->run(); }};
 }

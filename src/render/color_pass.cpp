@@ -74,8 +74,7 @@ class ColorPass {
  private:
   /// Returns the target that holds one sample for each pixel.
   std::shared_ptr<const gl::Target> draw_window(const Rect& window, glm::dvec2 jitter) {
-    // With alpha, 8 bits of multiplied colour could not give back the colour that was written.
-    const GLenum format = image_.channels == 4 ? GL_RGBA16 : GL_RGBA8;
+    const GLenum format = color_format(background_);
     const glm::ivec2 size(window.width, window.height);
     auto target = painter_.resources().target({size, format, GL_NONE, GL_DEPTH24_STENCIL8, scene_.samples > 1 ? 4 : 0});
     const glm::vec4 clear = clear_color(background_);
@@ -83,7 +82,7 @@ class ColorPass {
     if (output_.empty()) draw_backdrop(painter_, window);
     const Pass pass{
         .window = window, .jitter = jitter, .adjust = [this](const DrawItem& /*item*/, PipelineState& state) {
-          if (image_.channels == 4 && state.blend.replaces()) state.blend.src = BlendFactor::src_alpha;
+          keep_color_multiplied(state, background_);
         }};
     for (const DrawItem& item : items_) {
       if (!output_.empty()) choose_output(item);
@@ -174,6 +173,12 @@ class ColorPass {
 glm::vec4 clear_color(const Color& background) {
   const glm::vec4 color = glm::vec4(to_bytes(background)) / 255.0F;
   return {glm::vec3(color) * color.a, color.a};
+}
+
+GLenum color_format(const Color& background) { return to_bytes(background).a < 255 ? GL_RGBA16 : GL_RGBA8; }
+
+void keep_color_multiplied(PipelineState& state, const Color& background) {
+  if (state.blend.replaces() && color_format(background) != GL_RGBA8) state.blend.src = BlendFactor::src_alpha;
 }
 
 void draw_backdrop(Painter& painter, const Rect& window) {

@@ -192,10 +192,7 @@ void Painter::check_time(const DrawItem& item) const {
   if (seconds_since(frame_start_) < setup_->time_limit_seconds) return;
   const ShaderSource* fragment = item.shader ? item.shader->source(Stage::fragment) : nullptr;
   fail_input("{}: drawing {} took longer than the time limit of {} s; simplify it, or raise --time-limit",
-             setup_->frame->file,
-             fragment != nullptr      ? fragment->files.front().string()
-             : item.object != nullptr ? setup_->scene().label(item.object_index)
-                                      : "the ground",
+             setup_->frame->file, fragment != nullptr ? fragment->files.front().string() : setup_->label(item),
              setup_->time_limit_seconds);
 }
 

@@ -139,6 +139,12 @@ Setup set_up(Frame frame, Assets& assets, bool shortcuts) {
   for (const glm::dvec3& point : lowered.outline) setup.bounds.add(point);
   setup.view = aim_camera(*setup.frame, lowered.outline, lowered.cameras);
   setup.lamps = gather_lamps(*setup.frame, lowered, setup.view);
+  if (scene.ground && !scene.lights && lowered.lights.empty() && !scene.camera.position) {
+    // The default lamp's shadow is part of the picture. A turntable would need room for it on every side.
+    add_shadow_points(lowered.outline, *scene.ground, setup.bounds,
+                      scene.camera.orbit ? nullptr : &setup.lamps.front());
+    setup.view = aim_camera(*setup.frame, lowered.outline, lowered.cameras);
+  }
   setup.items = std::move(lowered.items);
   setup.floor = plan_floor(scene, setup.bounds, setup.items, setup.lamps, assets);
   fit_clipping(setup);

@@ -20,6 +20,10 @@ struct Setup {
   const Scene& scene() const { return frame->scene; }
   Rect picture() const { return {0, 0, scene().size.x, scene().size.y}; }
 
+  std::string label(const DrawItem& item) const {
+    return item.object != nullptr ? scene().label(item.object_index) : "ground";
+  }
+
   /// The bytes of geometry and textures that drawing it needs.
   size_t memory_bytes() const;
 };

@@ -11,7 +11,7 @@
 namespace tessera {
 namespace {
 
-constexpr double default_fov = 35;
+constexpr double default_fov = 30;
 
 /// The share of the picture that a fitted scene spans.
 constexpr double fill = 0.84;
@@ -47,20 +47,28 @@ struct Subject {
 /// subject. An orthographic view gets its size instead.
 glm::dvec3 fit(View& view, const Subject& subject, const glm::dmat3& axes, bool may_shift, bool size_open,
                double radius) {
-  glm::dvec3 eye(0);
-  double scale = 0;
-  for (int i = 0; i < 2; ++i) {
-    const double spread = fill * view.half_size[i];
+  // For sides that open by `spread` along axis i: how far back they must start, and where across.
+  const auto hold = [&](int i, double spread) {
     const glm::dvec3 lean = view.orthographic ? glm::dvec3(0) : spread * axes[2];
     const double ahead = subject.reach(lean + axes[i]);
     const double behind = subject.reach(lean - axes[i]);
-    eye[i] = may_shift ? (ahead - behind) / 2 : 0;
-    scale = std::max(scale, (may_shift ? (ahead + behind) / 2 : std::max(ahead, behind)) / spread);
-  }
+    return may_shift ? std::pair((ahead + behind) / 2 / spread, (ahead - behind) / 2)
+                     : std::pair(std::max(ahead, behind) / spread, 0.0);
+  };
+  const double scale = std::max(hold(0, fill * view.half_size.x).first, hold(1, fill * view.half_size.y).first);
   // A single point, or a line seen end on, has no size to fit.
   const double front = subject.reach(axes[2]);
+  glm::dvec3 eye(0, 0, view.orthographic ? std::max(front, 0.0) + 2 * radius : std::max(scale, front + 0.2 * radius));
+  for (int i = 0; i < 2 && may_shift; ++i) {
+    // Where there is room to spare, the narrowest sides that hold the subject put it in the middle.
+    double spread = fill * view.half_size[i];
+    for (int halving = 1; halving <= 8; ++halving) {
+      const double narrower = spread - std::ldexp(fill * view.half_size[i], -halving);
+      if (hold(i, narrower).first <= eye.z) spread = narrower;
+    }
+    eye[i] = hold(i, spread).second;
+  }
   if (view.orthographic && size_open) view.half_size *= scale > 1e-9 * radius ? scale : radius;
-  eye.z = view.orthographic ? std::max(front, 0.0) + 2 * radius : std::max(scale, front + 0.2 * radius);
   return eye;
 }
 
@@ -173,7 +181,9 @@ void fit_depth_range(View& view, const Bounds& scene, std::span<const Bounds> co
   if (!view.orthographic) {
     // Nothing can be seen nearer than the nearest box, at the picture's corner.
     const double safe = 0.9 * clearance / glm::length(glm::dvec3(view.half_size, 1));
-    near = std::max(near, clearance > 0 && !contents.empty() ? std::max(safe, far * 1e-6) : far * 2e-4);
+    // From inside a box there is no telling, and a nearer plane costs depth precision.
+    const double guess = std::min(far * 3e-3, view.target_distance * 0.01);
+    near = std::max({near, clearance > 0 && !contents.empty() ? safe : guess, far * 1e-6});
   }
   near = view.near.value_or(std::min(std::max(near, 0.0), 0.999 * far));
   view.near = near;

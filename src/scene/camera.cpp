@@ -12,7 +12,7 @@ void describe(Fields& f, Camera& camera) {
   f("target", camera.target, "The point in the middle of the picture. Default: the middle of the scene.");
   f("up", camera.up, "Which way is up. Default: +Y, or -Z when looking straight down.");
   f("projection", camera.projection, "Whether distant things look smaller.");
-  f("fov", camera.fov, "Vertical field of view in degrees. Default 35.", {.min = 0, .max = 179, .above_min = true});
+  f("fov", camera.fov, "Vertical field of view in degrees. Default 30.", {.min = 0, .max = 179, .above_min = true});
   f("height", camera.height, "Visible height in scene units: of an orthographic view, or at the target.", positive);
   f("near", camera.near, "Distance to the near clipping plane.");
   f("far", camera.far, "Distance to the far clipping plane.", positive);

@@ -50,7 +50,7 @@ void check_limits(const Fields& f, const Scene& scene) {
 
 }  // namespace
 
-Color Scene::background_color() const { return background.value_or(*parse_color("#eef0f3")); }
+Color Scene::background_color() const { return background.value_or(*parse_color("#e1e5eb")); }
 
 std::string Scene::label(size_t object) const {
   return objects[object].name.empty() ? fmt::format("objects.{}", object) : objects[object].name;
@@ -84,7 +84,7 @@ void describe(Fields& f, Scene& scene) {
   constexpr Rule frame_count{1, limits::frames};
   f("size", scene.size, "Width and height in pixels.", {1, limits::image_side});
   f("samples", scene.samples, "Antialiasing: 1 (none), 4 or 16 samples to a pixel.");
-  f("background", scene.background, "With alpha below 1, the PNG has straight alpha. Default `#eef0f3`.");
+  f("background", scene.background, "With alpha below 1, the PNG has straight alpha. Default `#e1e5eb`.");
   f("time", scene.time, "Seconds. Frame k shows `time + k / fps`.", {-1e9, 1e9});
   f("frames", scene.frames, "How many frames to draw. Default 1.", frame_count);
   f("fps", scene.fps, "Frames in a second.", {1e-3, 1e4});

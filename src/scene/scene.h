@@ -23,7 +23,7 @@ struct Scene {
   std::optional<int> turntable;
   Camera camera;
   std::optional<std::vector<Light>> lights;
-  double ambient = 0.45;
+  double ambient = 0.5;
   Environment environment;
   double exposure = 0;
   ToneMapping tone_mapping = ToneMapping::neutral;
