@@ -166,7 +166,8 @@ TESSERA_INLINED void find_flips(Tile& t) {
   };
   fill(t.untied, [](int) { return 255; });
   for (const Plane* change : {&t.rise, &t.fall}) {
-    fill(t.work[0], [&](int i) { return mask(past_half((*change)[i], i) > 0) & mask(t.worst_stray[i] <= 8); });
+    fill(t.work[0],
+         [&](int i) { return mask(past_half((*change)[i], i) > 0) & mask(t.worst_stray[i] <= faint_steps); });
     fill(t.work[1], [&](int i) { return along<low, 1, tie_reach>(t.work[0], i); });
     fill(t.work[2], [&](int i) { return along<low, stride, tie_reach>(t.work[0], i); });
     fill(t.untied, [&](int i) {
@@ -193,7 +194,7 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
   for (int i = start; i < end; ++i) {
     const int16_t sign = b[i] > a[i] ? 1 : -1;
     const int16_t change = excess(high(a[i], b[i]) - low(a[i], b[i]), rounding_steps);
-    const int16_t stray = low(excess(t.stray[c][i], rounding_steps), 8);
+    const int16_t stray = low(excess(t.stray[c][i], rounding_steps), faint_steps);
     const auto vote = static_cast<int16_t>(stray * stray);
     net_votes += vote * sign;
     all_votes += stray * stray;
@@ -224,16 +225,20 @@ TESSERA_INLINED Evidence weigh_cell(const Tile& t, int channels, const Rect& cel
   Evidence evidence;
   for (int y = cell.y; y < cell.bottom(); ++y) {
     const int start = y * stride + cell.x;
-    uint8_t solid = 0, lone = 0;
+    uint8_t solid = 0, lone = 0, strays = 0, edges = 0;
     uint16_t flipped = 0, contrast = 0;
     for (int i = start; i < start + cell.width; ++i) {
       solid = high(solid, t.solid[i]);
       lone = high(lone, t.lone[i]);
       flipped += t.flipped[i];
+      strays += t.worst_stray[i] > rounding_steps ? 1 : 0;
+      edges += low(t.expected_range[i], t.actual_range[i]) > faint_steps ? 1 : 0;
       contrast += t.expected_range[i] + t.actual_range[i];
     }
     evidence.solid_stray = std::max<int>(evidence.solid_stray, solid);
     evidence.lone_stray = std::max<int>(evidence.lone_stray, lone);
+    evidence.stray_pixels += strays;
+    evidence.edge_pixels += edges;
     evidence.flipped += 2 * flipped;
     evidence.contrast += contrast / 2;
     for (int c = 0; c < channels; ++c) add_channel(evidence, t, c, start, start + cell.width);
@@ -278,6 +283,8 @@ Evidence& Evidence::operator+=(const Evidence& other) {
   lone_stray = std::max(lone_stray, other.lone_stray);
   flipped += other.flipped;
   contrast += other.contrast;
+  stray_pixels += other.stray_pixels;
+  edge_pixels += other.edge_pixels;
   slope_energy += other.slope_energy;
   for (int i = 0; i < 2; ++i) {
     drift[i] += other.drift[i];

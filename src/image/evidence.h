@@ -11,8 +11,10 @@ namespace tessera {
 
 /// Drivers round differently, so a difference of one step is never evidence of a change.
 constexpr int rounding_steps = 1;
+/// More than this is plain to see.
+constexpr int faint_steps = 8;
 /// The weight of a pixel that is plainly out of range.
-constexpr int full_vote = 64;
+constexpr int full_vote = faint_steps * faint_steps;
 
 /// What the default verdict weighs, summed over some pixels. A value is "stray" by as much as it lies outside the range
 /// of the other image's 3x3 pixels around it: no small change of sample position can have caused that.
@@ -28,6 +30,8 @@ struct Evidence {
   int lone_stray = 0;   ///< The same for a 2x2 block, less the contrast around it.
   int64_t flipped = 0;  ///< Of pixels that went from one side of an edge to the other.
   int64_t contrast = 0;
+  int64_t stray_pixels = 0;
+  int64_t edge_pixels = 0;
   std::array<int64_t, 2> drift{};   ///< Difference times slope, along x and y.
   int64_t slope_energy = 0;         ///< Squared slope.
   std::array<int64_t, 2> detail{};  ///< Squared steps between neighbours, in the expected and the actual image.

@@ -24,6 +24,7 @@ constexpr Limits window_limits{0.55, 100 * full_vote, 0.1, 40'000};
 constexpr Limits picture_limits{0.4, 30 * full_vote, 0.03, 100'000};
 
 constexpr double solid_stray_limit = 8;
+constexpr double stray_share_limit = 0.04;
 constexpr double lone_stray_limit = 16;
 constexpr double shift_limit_pixels = 0.3;
 constexpr double detail_limit = 0.12;
@@ -45,7 +46,8 @@ double tint_severity(const Evidence::Channel& c, const Limits& limits) {
 double tint_severity(const Evidence& e, const Limits& limits) {
   double severity = 0;
   for (const Evidence::Channel& channel : e.channels) severity = std::max(severity, tint_severity(channel, limits));
-  return severity;
+  // Drivers settle depth fights differently, and always the same way, but only at a few of the pixels along edges.
+  return std::min(severity, e.stray_pixels / (stray_share_limit * e.edge_pixels + 0.01));
 }
 
 double moved_severity(const Evidence& e, const Limits& limits) {

@@ -223,3 +223,23 @@ def test_folders_go_on_past_a_broken_file():
     assert "outside them" in run("compare", "a", "b", "--diff", "b", status=2).stderr
     Path("empty").mkdir()
     assert "no images" in run("compare", "empty", "empty", status=2).stderr
+
+
+def test_scattered_pixels_along_edges_are_no_tint_though_all_lean_one_way():
+    golden = flat([60] * 3, 640, 480)
+    golden[::8] = 140
+    fought = golden.copy()
+    fought[::16, ::16] = 190
+    assert compare(golden, fought)["passed"]
+    fought[::8] = 150
+    assert compare(golden, fought)["reason"] == "brighter"
+
+
+def test_nearly_level_lines_may_step_a_few_pixels_sooner():
+    def lines(lift):
+        image, x = flat([20] * 3, 400, 300), np.arange(400)
+        for top in range(20, 260, 12):
+            image[(top + x / 70 + lift).astype(int), x] = 230
+        return image
+
+    assert compare(lines(0), lines(1 / 32))["severity"] < 0.9
