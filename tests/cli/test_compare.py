@@ -238,8 +238,8 @@ def test_scattered_pixels_along_edges_are_no_tint_though_all_lean_one_way():
 def test_nearly_level_lines_may_step_a_few_pixels_sooner():
     def lines(lift):
         image, x = flat([20] * 3, 400, 300), np.arange(400)
-        for top in range(20, 260, 12):
+        for top in np.arange(20, 260, 12.37):
             image[(top + x / 70 + lift).astype(int), x] = 230
         return image
 
-    assert compare(lines(0), lines(1 / 32))["severity"] < 0.9
+    assert compare(lines(0), lines(1 / 32))["passed"]
