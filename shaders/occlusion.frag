@@ -24,9 +24,10 @@ void main() {
   vec3 normal = ts_view_turn * surface.xyz;
   float reach = 0.5 * size.y * ts_settings.x / (ts_lens.y * surface.w + ts_lens.w);
   int cell = (pixel.x & 3) + 4 * (pixel.y & 3);
-  float angle = cell * (6.2831853 / 16);
-  float first = ((cell * 7 & 15) + 0.5) / 16;
-  const mat2 golden_turn = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
+  // The 16 pixels share out one sunflower spiral, each taking every 16th of its points.
+  float angle = cell * 2.3999632;
+  float first = (cell + 0.5) / 16;
+  const mat2 sixteen_turns = mat2(0.764649, 0.644447, -0.644447, 0.764649);
   vec2 spoke = vec2(cos(angle), sin(angle)) * min(reach, 0.3 * size.y);
   float sum = 0;
   for (int i = 0; i < taps; ++i) {
@@ -38,7 +39,7 @@ void main() {
     // What lies beyond the radius counts for nothing, which keeps halos from around nearer objects.
     float closeness = depth != 0 ? clamp(1.5 - 1.5 * squared, 0, 1) : 0;
     sum += closeness * max(dot(normal, offset) * inversesqrt(squared + 1e-4) - 0.08, 0);
-    spoke = golden_turn * spoke;
+    spoke = sixteen_turns * spoke;
   }
   o_occlusion.x = exp(-3 * ts_settings.y * sum / taps);
 }

@@ -1,4 +1,4 @@
-// Averages one period of the occlusion's sample pattern along an axis, keeping to the pixel's own surface.
+// Averages four steps of the occlusion along an axis, keeping to the pixel's own surface.
 
 layout(location = 0) out vec2 o_occlusion;
 

@@ -164,10 +164,10 @@ std::vector<StageCounts> count_stages(Renderer& renderer, const Setup& setup) {
   Painter& painter = renderer.prepare(setup);
   const auto target = begin_picture(painter);
   std::vector<StageCounts> counts;
-  std::map<size_t, size_t> places;
+  std::map<std::pair<size_t, bool>, size_t> places;
   for (const DrawItem& item : setup.items) {
-    const auto [place, is_new] = places.try_emplace(item.object_index, counts.size());
-    if (is_new) counts.push_back({setup.label(item)});
+    const auto [place, is_new] = places.try_emplace({item.object_index, item.is_wire_overlay}, counts.size());
+    if (is_new) counts.push_back({setup.label(item) + (item.is_wire_overlay ? " (wires)" : "")});
     const std::array<std::pair<gl::Query, uint64_t StageCounts::*>, 6> queries{
         {{gl::Query(GL_VERTICES_SUBMITTED_ARB), &StageCounts::vertices},
          {gl::Query(GL_PRIMITIVES_SUBMITTED_ARB), &StageCounts::patches},

@@ -64,8 +64,11 @@ std::shared_ptr<const gl::Target> draw_occlusion(Painter& painter, const Ssao& s
     });
   };
   filter("occlusion.frag", *surfaces, *targets[0], {});
-  filter("occlusion_blur.frag", *targets[0], *targets[1], {1, 0});
-  filter("occlusion_blur.frag", *targets[1], *targets[0], {0, 1});
+  // Steps of one pixel average the sample pattern's period away, and steps of three smooth what is left.
+  for (const int step : {1, 3}) {
+    filter("occlusion_blur.frag", *targets[0], *targets[1], {step, 0});
+    filter("occlusion_blur.frag", *targets[1], *targets[0], {0, step});
+  }
   return targets[0];
 }
 
