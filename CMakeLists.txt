@@ -33,6 +33,14 @@ foreach(layer core image scene asset gl render batch regress cli)
   endif()
 endforeach()
 
+# What `tessera init` writes.
+add_library(tessera_examples STATIC)
+tessera_embed(tessera_examples example_file ${PROJECT_SOURCE_DIR}/examples/scene.json
+              ${PROJECT_SOURCE_DIR}/examples/github.yml ${PROJECT_SOURCE_DIR}/examples/gitlab.yml)
+target_link_libraries(tessera_cli PRIVATE tessera_examples)
+
+include(cmake/Install.cmake)
+
 if(TESSERA_TESTS)
   enable_testing()
   add_subdirectory(tests)

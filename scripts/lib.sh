@@ -17,6 +17,7 @@ build_packages=(
 test_packages=(
   libgtest-dev python3-pytest python3-numpy python3-pil python3-jsonschema python3-png
   pngcheck ffmpeg assimp-testmodels time
+  python3-yaml zsh groff-base dpkg-dev file
 )
 
 # Installs those of the named packages that are missing.

@@ -15,6 +15,9 @@ Command inspect_command();
 Command check_command();
 Command schema_command();
 Command devices_command();
+Command merge_command();
+Command init_command();
+Command manual_command();
 
 /// Every command, in the order that the help lists them.
 std::vector<Command> all_commands();
