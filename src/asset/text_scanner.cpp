@@ -58,10 +58,7 @@ bool TextScanner::skip_continuation() {
 
 std::string_view TextScanner::rest_of_line() {
   const char* start = next_;
-  while (next_ != end_ && !is_line_end(*next_)) {
-    if (*next_ == '\\') skip_continuation();
-    ++next_;
-  }
+  next_ = std::find_if(next_, end_, is_line_end);
   return trim({start, static_cast<size_t>(next_ - start)});
 }
 

@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,7 +38,7 @@ class TextScanner {
     return {start, static_cast<size_t>(next_ - start)};
   }
 
-  /// The rest of the line, with no blanks round it. "#" is part of it, as names hold that too.
+  /// The rest of the line, with no blanks round it. "#" and "\" are part of it, as names hold those too.
   std::string_view rest_of_line();
 
   /// Takes the next word only if it is a number.
@@ -46,6 +47,10 @@ class TextScanner {
     if (!more_on_line()) return std::nullopt;
     const auto [stop, error] = fast_float::from_chars(next_ + (*next_ == '+' ? 1 : 0), end_, value);
     if (error != std::errc() || !ends_word(stop)) return std::nullopt;
+    if (stop != end_ && *stop == '#' && stop[-1] == '.') {
+      word();  // Older Windows programs print NaN and infinity as "1.#QNAN", "-1.#IND" and "1.#INF".
+      return std::numeric_limits<double>::quiet_NaN();
+    }
     next_ = stop;
     return value;
   }

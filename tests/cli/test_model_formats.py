@@ -152,7 +152,8 @@ def test_an_import_past_the_time_limit_is_stopped():
 @pytest.mark.parametrize("name", ["FBX/huesitos.fbx", "FBX/embedded_ascii/box.FBX", "3DS/fels.3ds", "OFF/Wuson.off",
                                   "Collada/library_animation_clips.dae", "Collada/duck.zae", "X/Testwuson.X"])
 def test_ordinary_files_draw(name):
-    scene = {"size": [64, 64], "background": "transparent", "objects": [{"type": "model", "file": str(assimp_model(name))}]}
+    model = {"type": "model", "file": str(assimp_model(name))}
+    scene = {"size": [64, 64], "background": "transparent", "objects": [model]}
     assert (render(scene, "--strict")[..., 3] > 0).mean() > 0.005
 
 
@@ -179,3 +180,66 @@ def test_merged_detail_cannot_be_told_from_the_full_mesh():
     run("render", "whole.gltf", "halves.gltf", "--size", "240x180", "-o", "{name}.png")
     run("compare", "halves.png", "whole.png")
     run("compare", "--exact", "halves.png", "whole.png", status=1)
+
+
+def test_fbx_axes_and_morph_animation():
+    # A square that stands upright in a Z-up file. Its shape key moves it right by 2 in 2 seconds.
+    model = write("a.fbx", """; FBX 7.4.0 project file
+FBXHeaderExtension: {
+  FBXVersion: 7400
+}
+GlobalSettings: {
+  Properties70: {
+    P: "UpAxis", "int", "Integer", "",2
+    P: "FrontAxis", "int", "Integer", "",1
+    P: "FrontAxisSign", "int", "Integer", "",-1
+  }
+}
+Objects: {
+  Geometry: 1, "Geometry::square", "Mesh" {
+    Vertices: *12 { a: -1,0,-1,1,0,-1,1,0,1,-1,0,1 }
+    PolygonVertexIndex: *4 { a: 0,1,2,-4 }
+  }
+  Model: 2, "Model::square", "Mesh" {
+    Version: 232
+  }
+  Geometry: 3, "Geometry::slide", "Shape" {
+    Indexes: *4 { a: 0,1,2,3 }
+    Vertices: *12 { a: 2,0,0,2,0,0,2,0,0,2,0,0 }
+    Normals: *12 { a: 0,0,0,0,0,0,0,0,0,0,0,0 }
+  }
+  Deformer: 4, "Deformer::keys", "BlendShape" {
+    Version: 100
+  }
+  Deformer: 5, "SubDeformer::slide", "BlendShapeChannel" {
+    DeformPercent: 0
+  }
+  AnimationStack: 6, "AnimStack::slide", "" {
+    Properties70: {
+      P: "LocalStop", "KTime", "Time", "",92372316000
+    }
+  }
+  AnimationLayer: 7, "AnimLayer::base", "" {
+    Version: 100
+  }
+  AnimationCurveNode: 8, "AnimCurveNode::DeformPercent", "" {
+    Version: 100
+  }
+  AnimationCurve: 9, "AnimCurve::", "" {
+    KeyTime: *2 { a: 0,92372316000 }
+    KeyValueFloat: *2 { a: 0,100 }
+  }
+}
+Connections: {
+""" + "".join(f'  C: "OO",{pair}\n' for pair in ["2,0", "1,2", "4,1", "5,4", "3,5", "7,6", "8,7"])
+                  + '  C: "OP",8,5,"DeformPercent"\n  C: "OP",9,8,"d|DeformPercent"\n}\n')
+    default = (0x8F, 0xA3, 0xBF)
+    assert quarters(model) == [default] * 4
+    assert quarters(model, time=1) == [BACKGROUND, default, BACKGROUND, default]
+
+
+def test_a_truncated_dxf_is_refused():
+    face = "0\n3DFACE\n8\n0\n10\n0\n20\n0\n30\n0\n11\n1\n21\n0\n31\n0\n12\n0\n22\n0\n32\n1\n13\n0\n23\n0\n33\n1\n"
+    start = "0\nSECTION\n2\nENTITIES\n" + face
+    messages(write("a.dxf", start + face + "0\nENDSEC\n0\nEOF\n"))
+    assert "cut short" in messages(write("a.dxf", start), status=2)

@@ -123,6 +123,15 @@ TEST(Obj, NegativeIndicesContinuationsAndUvs) {
   EXPECT_NEAR(corners_of(*import("a.obj", text))[0].uv.y, 0.75, 1e-4);
 }
 
+TEST(Obj, NanAsWindowsPrintsIt) {
+  expect_triangle("a.obj", "vn -1.#IND00 1.#QNAN0 -nan(ind)\n" + replaced(obj, "1 2 3", "1//1 2//1 3//1"));
+  EXPECT_TRUE(is_refused("a.obj", "v 0 0 1.#QNAN0\n" + obj, "NaN"));
+}
+
+TEST(Ply, ACommentMayEndWithABackslash) {
+  expect_triangle("a.ply", replaced(text_ply, "element vertex", "comment from C:\\scans\\\nelement vertex"));
+}
+
 TEST(Obj, LinesAndPointsAreUnlit) {
   const auto pose = import("a.obj", obj + "l 1 2 3 1\np 1 2\n")->pose(0);
   ASSERT_EQ(pose->parts.size(), 3);

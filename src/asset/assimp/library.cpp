@@ -106,6 +106,12 @@ const Library& library() {
 }
 
 const aiScene& load_scene(ImportJob& job) {
+  // assimp takes what there is of a truncated DXF file for the whole.
+  const std::string_view bytes = prepared_model(job);
+  if (extension_of(job.path()) == ".dxf" &&
+      bytes.find("EOF", bytes.size() - std::min<size_t>(bytes.size(), 1024)) == std::string_view::npos) {
+    fail_input("{}: the file is cut short, as it does not end with \"EOF\"; copy or export it again", job.name());
+  }
   static aiPropertyStore* const properties = library().create_properties();
   // Without this, a file that has no geometry gets an invented mesh.
   library().set_property(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
