@@ -190,7 +190,8 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
   const Plane& a = t.expected[c];
   const Plane& b = t.actual[c];
   int net_votes = 0, all_votes = 0, net_change = 0, all_change = 0;
-  int drift_x = 0, drift_y = 0, energy = 0, a_detail = 0, b_detail = 0;
+  // GCC vectorises this loop only while each sum is added to once.
+  int drift_x = 0, drift_y = 0, energy_x = 0, energy_y = 0, a_detail = 0, b_detail = 0;
   for (int i = start; i < end; ++i) {
     const int16_t sign = b[i] > a[i] ? 1 : -1;
     const int16_t change = excess(high(a[i], b[i]) - low(a[i], b[i]), rounding_steps);
@@ -205,8 +206,8 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
     const int16_t slope_y = a[i + stride] + b[i + stride] - a[i - stride] - b[i - stride];
     drift_x += difference * slope_x;
     drift_y += difference * slope_y;
-    energy += slope_x * slope_x;
-    energy += slope_y * slope_y;
+    energy_x += slope_x * slope_x;
+    energy_y += slope_y * slope_y;
     const int16_t a_step = 2 * a[i] - a[i + 1] - a[i + stride];
     const int16_t b_step = 2 * b[i] - b[i + 1] - b[i + stride];
     a_detail += a_step * a_step;
@@ -216,7 +217,7 @@ TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int s
   channel = {channel.net_votes + net_votes, channel.all_votes + all_votes, channel.net_change + net_change,
              channel.all_change + all_change};
   evidence.drift = {evidence.drift[0] + drift_x, evidence.drift[1] + drift_y};
-  evidence.slope_energy += energy;
+  evidence.slope_energy += energy_x + energy_y;
   evidence.detail = {evidence.detail[0] + a_detail, evidence.detail[1] + b_detail};
 }
 
