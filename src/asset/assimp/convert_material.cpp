@@ -14,7 +14,7 @@ namespace {
 template <class Value>
 Value property(const aiMaterial& material, Value value, const char* key, unsigned type, unsigned index) {
   std::array<float, 8> numbers{};
-  unsigned count = sizeof value / sizeof(float);
+  auto count = static_cast<unsigned>(numbers.size());
   const bool found = library().material_floats(&material, key, type, index, numbers.data(), &count) == aiReturn_SUCCESS;
   if (found && std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); })) {
     std::memcpy(static_cast<void*>(&value), numbers.data(), std::min(sizeof value, count * sizeof(float)));

@@ -24,7 +24,7 @@ bool find_place(const nlohmann::json& from, const nlohmann::json* target, int de
   if (!from.is_structured() || depth == 0) return false;
   for (const auto& item : from.items()) {
     if (find_place(item.value(), target, depth - 1, place)) {
-      place = place.empty() ? item.key() : item.key() + "." + place;
+      place.insert(0, place.empty() ? item.key() : item.key() + ".");
       return true;
     }
   }

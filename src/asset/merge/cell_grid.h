@@ -12,7 +12,7 @@ struct VertexId {
   uint32_t chunk = 0;
   uint32_t vertex = 0;
 
-  auto operator<=>(const VertexId&) const = default;
+  bool operator==(const VertexId&) const = default;
 };
 
 /// One level of vertex clustering (Rossignac and Borrel 1993). A cell's vertices are merged into the one nearest to
@@ -45,7 +45,8 @@ class CellGrid {
     uint32_t refused = 0;
 
     void offer(float other_distance, VertexId other) {
-      if (std::tie(other_distance, other) >= std::tie(distance, keeper)) return;
+      if (std::tie(other_distance, other.chunk, other.vertex) >= std::tie(distance, keeper.chunk, keeper.vertex))
+        return;
       distance = other_distance;
       keeper = other;
     }
