@@ -1,10 +1,12 @@
 #include "core/log.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <mutex>
 #include <unordered_set>
 
 #include "core/text.h"
+#include "core/utf8.h"
 
 namespace tessera {
 namespace {
@@ -20,10 +22,12 @@ void put(const std::string& text) { std::fwrite(text.data(), 1, text.size(), std
 }  // namespace
 
 void log_line(std::string_view text) {
-  // Messages quote users' files, which must not be able to drive the terminal.
-  std::string line(text);
-  for (char& c : line) {
-    if (static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t') c = '?';
+  // Messages quote users' files, which must not be able to drive the terminal, or break a reader of UTF-8.
+  std::string line;
+  while (!text.empty()) {
+    const size_t length = text[0] == '\n' || text[0] == '\t' ? 1 : character_length(text);
+    line += length > 0 ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max<size_t>(length, 1));
   }
   const std::lock_guard lock(mutex);
   put(std::string(status_line.empty() ? "" : erase_line) + line + '\n' + status_line);

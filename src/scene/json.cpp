@@ -85,8 +85,8 @@ class ValueBuilder {
     const std::string_view what = error.what();
     if (what.find("unexpected ']'") != std::string_view::npos ||
         (what.find("unexpected '}'") != std::string_view::npos && what.find("object key") != std::string_view::npos)) {
-      const size_t comma = text_.rfind(',', at);
-      if (comma != std::string_view::npos) fail_at(comma, "a trailing comma; remove it");
+      const size_t comma = text_.find(',', last_value_end_);
+      if (comma < at) fail_at(comma, "a trailing comma; remove it");
     }
     const size_t dash = what.find(" - ");
     const std::string_view cause = what.substr(dash != std::string_view::npos ? dash + 3 : what.find("] ") + 2);
@@ -110,6 +110,10 @@ class ValueBuilder {
     if (says("backslash")) return "; write paths with / or \\\\";
     if (rest.starts_with('\'') || rest.starts_with("\xE2\x80")) return "; strings take straight double quotes";
     if (rest.starts_with("\xC2\xA0")) return "; replace the no-break space with a plain one";
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity") || says("overflow")) return "; numbers must be finite";
+    if (rest.starts_with("True") || rest.starts_with("False") || rest.starts_with("None"))
+      return "; write true, false or null";
+    if (rest.starts_with('#')) return "; comments start with //, and colours go in quotes";
     if (says("end of input")) return "; check that the file is whole and that its brackets match";
     if (says("expected '}'") || says("expected ']'")) return "; is a comma missing before this?";
     return "";
@@ -132,6 +136,7 @@ class ValueBuilder {
       fail_at(offset(), fmt::format("more than {} values; put large meshes in a model file", with_commas(count_ - 1)));
     }
     values_.push_back(std::move(value));
+    last_value_end_ = offset() - 1;  // After a number, the parser has read one more character.
     return true;
   }
 
@@ -155,6 +160,7 @@ class ValueBuilder {
   std::vector<Level> levels_;
   std::vector<Value> values_;  ///< Those of all the open levels, outermost first.
   int64_t count_ = 0;
+  size_t last_value_end_ = 0;
 };
 
 nlohmann::ordered_json convert(const Value& value) {

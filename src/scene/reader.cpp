@@ -127,9 +127,10 @@ void read(const Place& place, const Value& value, fs::path& member, const Rule& 
   place.reading.files.push_back(path);
   std::error_code error;
   if (!fs::is_regular_file(path, error)) {
-    const bool from_windows = value.text()->find('\\') != std::string::npos;
-    return place.error(fmt::format("there is no file \"{}\"; paths are relative to the scene file{}", path.string(),
-                                   from_windows ? ", and written with / between folders" : ""));
+    // In JSON, the "\t" of "maps\tile.png" is a tab.
+    const bool from_windows = value.text()->find_first_of("\\\b\f\n\r\t") != std::string::npos;
+    return place.error(fmt::format("there is no file {}; paths are relative to the scene file{}",
+                                   to_json(path.string()), from_windows ? ", and written with / between folders" : ""));
   }
   member = path;
 }

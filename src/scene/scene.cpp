@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/limits.h"
 #include "core/text.h"
@@ -33,12 +34,37 @@ void check_names(const Fields& f, const Scene& scene) {
   if (scene.lights) check("lights", *scene.lights);
 }
 
+/// A few lines of text can ask for any number of large grids. Equal waves and equal spheres share one.
+int64_t generated_cells(const Scene& scene) {
+  std::set<std::array<double, 4>> shapes;
+  int64_t cells = 0;
+  for (const Object& object : scene.objects) {
+    if (const auto* patch = std::get_if<Patch>(&object.geometry)) {
+      cells += int64_t{patch->grid.x} * patch->grid.y * static_cast<int64_t>(patch->vertices.corner_count() / 4);
+    } else if (const auto* wave = std::get_if<Wave>(&object.geometry)) {
+      const glm::dvec2 segments = wave->segments;
+      if (shapes.insert({wave->size.x, wave->size.y, segments.x, segments.y}).second)
+        cells += int64_t{wave->segments.x} * wave->segments.y;
+    } else if (const auto* sphere = std::get_if<Sphere>(&object.geometry)) {
+      if (shapes.insert({sphere->radius, static_cast<double>(sphere->segments)}).second)
+        cells += int64_t{sphere->segments} * sphere->segments / 2;
+    }
+  }
+  return cells;
+}
+
 void check_limits(const Fields& f, const Scene& scene) {
   if (scene.samples != 1 && scene.samples != 4 && scene.samples != 16) {
     f.refuse("samples", fmt::format("found {}, expected 1, 4 or 16", scene.samples));
   }
   if (int64_t{scene.size.x} * scene.size.y > limits::image_pixels) {
     f.refuse("size", fmt::format("has more than the limit of {} pixels", with_commas(limits::image_pixels)));
+  }
+  if (constexpr int64_t most = 2 * limits::grid_cells;
+      f.place().reading.error_count == 0 && generated_cells(scene) > most) {
+    f.refuse("objects", fmt::format("its waves, spheres and patch grids have more cells than the limit of {} in all; "
+                                    "use fewer segments",
+                                    with_commas(most)));
   }
   if (!scene.lights) return;
   const auto shadows = std::ranges::count_if(*scene.lights, [](const Light& l) { return l.shadow.has_value(); });
