@@ -10,7 +10,8 @@
 namespace tessera {
 
 /// The last resort against a frame that is stuck inside the driver, where the painter cannot stop it at its time limit:
-/// well past that limit, it names the file and ends the process.
+/// nothing but the end of the process frees the driver. So well past that limit the command starts afresh, and there
+/// that file fails at once while the others go on. A command that cannot be repeated ends instead.
 class Watchdog {
  public:
   explicit Watchdog(double limit_seconds);

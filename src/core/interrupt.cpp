@@ -1,11 +1,14 @@
 #include "core/interrupt.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <map>
 #include <thread>
 
+#include "core/error.h"
 #include "core/log.h"
 
 namespace tessera {
@@ -32,6 +35,10 @@ void run_clean_ups() {
 }  // namespace
 
 void handle_interrupts() {
+  // An output file must not get the number of a closed standard stream, and with it our messages. Writes still fail.
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   sigset_t signals;
@@ -66,6 +73,17 @@ void forget_on_interrupt(const void* owner) {
 }
 
 std::unique_lock<std::recursive_mutex> hold_interrupts() { return std::unique_lock(registry().mutex); }
+
+void restart_now(const std::vector<std::string>& arguments, const std::string& variable) {
+  std::vector<char*> words(arguments.size() + 1);
+  std::ranges::transform(arguments, words.begin(), [](const auto& word) { return const_cast<char*>(word.c_str()); });
+  // Of two entries with one name, getenv finds the first.
+  std::vector<char*> environment{const_cast<char*>(variable.c_str())};
+  for (char** entry = environ; environment.back() != nullptr; ++entry) environment.push_back(*entry);
+  run_clean_ups();
+  execve("/proc/self/exe", words.data(), environment.data());
+  _exit(static_cast<int>(Status::environment));
+}
 
 void exit_now(int status) {
   run_clean_ups();

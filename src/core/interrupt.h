@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <mutex>
+#include <string>
+#include <vector>
 
 namespace tessera {
 
@@ -18,5 +20,8 @@ void forget_on_interrupt(const void* owner);
 
 /// Runs the clean-ups and ends the process without waiting for its other threads.
 [[noreturn]] void exit_now(int status);
+
+/// Cleans up in the same way, then starts this program afresh with one more `variable`, given as NAME=VALUE.
+[[noreturn]] void restart_now(const std::vector<std::string>& arguments, const std::string& variable);
 
 }  // namespace tessera
