@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/import.h"
 #include "batch/progress.h"
 #include "batch/reference_frames.h"
 #include "batch/reports.h"
@@ -29,6 +30,11 @@ bool needs_rehearsal(const Sequence& sequence) {
   });
 }
 
+bool may_name_textures(const fs::path& file) {
+  const std::string extension = extension_of(file);
+  return is_model_file(file) && extension != ".stl" && extension != ".off" && extension != ".3mf";
+}
+
 class BatchRun {
  public:
   BatchRun(std::span<const Input> inputs, Assets& assets, const BatchOptions& options)
@@ -43,6 +49,7 @@ class BatchRun {
     const std::string renderer = run_pipeline(jobs, assets_, options_.pipeline,
                                               {[this](const Job& job, Drawn& drawn) { return take(job, drawn); },
                                                [this](const Job& /*job*/, const Error& error) { note(error); }});
+    refuse_overwriting_by_reports();
     reports_->finish(renderer, status_ != Status::ok && progress_->done() == 0);
     summarise();
     return status_;
@@ -62,12 +69,43 @@ class BatchRun {
       if (!input.sequence) continue;
       for (const fs::path& file : input.sequence->files()) assets_.add_source(file);
     }
+    if (inputs_.size() > 1 && replaces_files()) learn_what_models_read();
     for (const Job& job : plan_.jobs()) {
       refuse_overwriting(plan_.file_of(job), assets_);
       if (!options_.reference.empty()) references_.reference_of(*job.sequence, job.picture);
     }
+    refuse_overwriting_by_reports();
+  }
+
+  /// Called again after drawing, which finds the files that models and shaders refer to.
+  void refuse_overwriting_by_reports() const {
     refuse_overwriting(options_.sheet, assets_);
     refuse_overwriting(options_.csv, assets_);
+  }
+
+  bool replaces_files() const {
+    return std::ranges::any_of(plan_.jobs(), [&](const Job& job) {
+      std::error_code error;
+      return !plan_.keeps_file(job) && fs::is_regular_file(plan_.file_of(job), error);
+    });
+  }
+
+  /// One input's picture could otherwise replace a texture of a model that comes later in the batch.
+  void learn_what_models_read() {
+    for (const Input& input : inputs_) {
+      if (!input.sequence || std::ranges::none_of(input.sequence->files(), may_name_textures)) continue;
+      for (const size_t start : input.sequence->variant_starts()) {
+        const Frame frame = input.sequence->frame(start);
+        for (const Object& object : frame.scene.objects) {
+          try {
+            if (const auto* model = std::get_if<ModelFile>(&object.geometry)) assets_.model(*model, frame.folder);
+          } catch (...) {
+            // It fails again when its turn comes, and is reported then.
+          }
+        }
+        assets_.trim();
+      }
+    }
   }
 
   /// Returns the sweeps in which some value is wrong, before any of their files is written.

@@ -36,7 +36,8 @@ fs::path buffer_file(const fs::path& picture, const std::string& name, std::stri
 }
 
 void refuse_overwriting(const fs::path& output, const Assets& assets) {
-  if (assets.is_source(output))
+  // "new/../a.png" leads nowhere until the write has made the folder.
+  if (assets.is_source(output) || assets.is_source(output.lexically_normal()))
     fail_input("{}: is an input too, and would be lost; choose another name with -o", output.string());
 }
 
