@@ -72,9 +72,12 @@ void check_row(const ShardReport& report, const Value& row) {
   expect(report, member(row, "time").number() != nullptr, "time");
   expect(report, is_whole(member(row, "primitives"), 0, 1e18), "primitives");
   expect(report, member(row, "values").members() != nullptr, "values");
-  for (const auto& [path, value] : *row.find("values")->members()) {
-    expect(report, report.header.find("varied")->find(path) != nullptr, "values");
-  }
+  const Value::Members& values = *row.find("values")->members();
+  const Value& varied = *report.header.find("varied");
+  for (const auto& [path, value] : values) expect(report, varied.find(path) != nullptr, "values");
+  // Of several inputs, each may have a sweep of its own.
+  expect(report, report.header.find("names")->list()->size() > 1 || values.size() == varied.members()->size(),
+         "values");
   const Value* file = row.find("file");
   expect(report, file != nullptr && (file->is_null() || file->text() != nullptr), "file");
   const Value* time = row.find("render_ms");

@@ -3,7 +3,6 @@
 import copy
 import csv
 import json
-import random
 from pathlib import Path
 
 import pytest
@@ -102,10 +101,9 @@ def test_a_shard_that_failed_is_named():
 def test_damaged_values_never_crash():
     one, two = shards(SWEEP + ["--reference", "first"], 2)
     document = json.loads(one.read_text())
-    chance = random.Random(1)
     for part in (lambda d: d, lambda d: d["batch"], lambda d: d["frames"][0]):
         for key in part(document):
-            for value in [None, chance.choice([-1, 0.5, 1e300]), chance.choice([[], {}, [0, 0], [[]], {"x": 1}])]:
+            for value in [None, -1, 0.5, 1e300, [], {}, [0, 0], [[]], {"x": 1}]:
                 damaged = copy.deepcopy(document)
                 part(damaged)[key] = value
                 if value is None:
