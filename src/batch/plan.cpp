@@ -29,6 +29,17 @@ bool all_files_exist(const fs::path& file, std::span<const Aov> aovs) {
          });
 }
 
+/// A picture's file, if it has one, and those that its buffers may take.
+std::vector<fs::path> files_with(const fs::path& picture, const BatchOptions& options) {
+  if (picture.empty()) return {};
+  std::vector<fs::path> files{picture.lexically_normal()};
+  for (const Aov aov : options.pipeline.request.aovs) {
+    for (const char* extension : {".png", ".npy"})
+      files.push_back(buffer_file(files[0], std::string(name_of(aov)), extension));
+  }
+  return files;
+}
+
 }  // namespace
 
 fs::path buffer_file(const fs::path& picture, const std::string& name, std::string_view extension) {
@@ -59,7 +70,7 @@ Plan::Plan(std::span<const Input> inputs, const BatchOptions& options) : options
       if (picture == 0 || file != last_file || !is_video_file(file)) {
         ++files;
         if (!file.empty()) check_file(job, file);
-        if (!file.empty()) names.emplace_back(hash_of(fs::path(file).lexically_normal().native()), job);
+        for (const fs::path& written : files_with(file, options)) names.emplace_back(hash_of(written.native()), job);
       }
       last_file = file;
       kept_.push_back(options.skip_existing && all_files_exist(file, options.pipeline.request.aovs));
@@ -90,7 +101,7 @@ void Plan::check_file(const Job& job, const std::string& file) const {
     fail_input("-o -: only one thing can go to standard output; write the picture to a file");
   }
   for (const fs::path& other : {options_.sheet, options_.csv}) {
-    if (other.empty() || other.lexically_normal() != fs::path(file).lexically_normal()) continue;
+    if (other.empty() || std::ranges::count(files_with(file, options_), other.lexically_normal()) == 0) continue;
     fail_input("{}: would also be the picture of {}; choose another name", other.string(), describe_job(job));
   }
 }
@@ -101,9 +112,18 @@ void Plan::refuse_shared_names(std::vector<std::pair<uint64_t, Job>>& names) con
   if (clash == names.end()) return;
   const Job& first = clash[0].second;
   const Job& second = clash[1].second;
-  const std::string mend = first.sequence != second.sequence ? "{name}" : default_pattern(*first.sequence);
-  fail_input("{}: would be the same file for {} and {}; tell them apart in -o, with {} or {{index}}", file_of(first),
-             describe_job(first), describe_job(second), mend);
+  if (file_of(first) != file_of(second) && !options_.pipeline.request.aovs.empty()) {
+    fail_input("{} and {}: with --aov they would write the same file; add {{index}} to -o", file_of(first),
+               file_of(second));
+  }
+  if (first.sequence == second.sequence && describe_job(first) == describe_job(second))
+    fail_input("{}: comes twice, and would be the same file both times; list each value once", describe_job(first));
+  const bool same_stem = first.sequence->document().name == second.sequence->document().name;
+  const std::string mend = first.sequence == second.sequence ? default_pattern(*first.sequence)
+                           : same_stem                       ? "inputs of different names"
+                                                             : "{name}";
+  fail_input("{}: would be the same file for {} and {}; tell them apart with {}, or with {{index}} in -o",
+             file_of(first), describe_job(first), describe_job(second), mend);
 }
 
 }  // namespace tessera

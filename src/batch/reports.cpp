@@ -67,6 +67,8 @@ Reports::Reports(Value header, fs::path sheet, const fs::path& csv, bool json)
     fail_input("only one of --json, --csv and --sheet can go to standard output; name a file for the others");
   }
   if (!sheet_path_.empty()) {
+    if (sheet_path_.lexically_normal() == csv.lexically_normal())
+      fail_input("{}: would be the same file for --sheet and --csv; choose another name", csv.string());
     check_sheet_name(sheet_path_);
     sheet_.emplace(sheet_layout(header_));
   }

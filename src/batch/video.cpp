@@ -1,6 +1,7 @@
 #include "batch/video.h"
 
 #include "core/error.h"
+#include "core/log.h"
 #include "core/text.h"
 
 namespace tessera {
@@ -34,6 +35,12 @@ bool is_video_file(const fs::path& path) {
 
 Video::Video(const fs::path& path, const Image& first, double fps)
     : path_(path), width_(first.width), height_(first.height), channels_(first.channels), file_(path) {
+  // A GIF counts in hundredths of a second.
+  if (extension_of(path) == ".gif" && fps > 50) {
+    if (fps > 100)
+      fail_input("{}: a GIF cannot hold {} frames a second; set fps to 50 or less, or write .mp4", path.string(), fps);
+    log_warning(path.string() + ": browsers slow down a GIF of over 50 frames a second; lower fps, or write .mp4");
+  }
   const std::string command =
       fmt::format("ffmpeg -v error -xerror -y -f rawvideo -pix_fmt {} -s {}x{} -framerate {} -i pipe:0 {}",
                   channels_ == 4 ? "rgba" : "rgb24", width_, height_, fps, encoding(extension_of(path), first));

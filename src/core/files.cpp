@@ -86,6 +86,9 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
     staging_ = target_.parent_path() / staging_name();
     const auto hold = hold_interrupts();
     descriptor_ = open(staging_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    // A private file stays private. Its owner may always write, as ffmpeg opens the staged file by name.
+    if (descriptor_ >= 0 && exists(status))
+      fchmod(descriptor_, static_cast<mode_t>((status.permissions() & fs::perms::all) | fs::perms::owner_write));
     if (descriptor_ >= 0) on_interrupt(this, [staging = staging_] { unlink(staging.c_str()); });
   }
   if (descriptor_ < 0) fail(errno);

@@ -15,7 +15,7 @@ import pytest
 from harness import PROGRAM, pixels, run, save
 from PIL import Image
 
-# Thousands of random triangles, so that a file takes a while to write and is far over 2 kB.
+# A hundred random triangles, whose picture is far over 2 kB in any format.
 BUSY = {"size": [96, 96], "samples": 1, "objects": [
     {"type": "triangles", "space": "pixels", "colors": {"random": 1},
      "vertices": [[i * 37 % 97, i * i % 89] for i in range(300)]}]}
@@ -109,7 +109,8 @@ def test_a_signal_in_mid_batch_leaves_old_or_whole_files(stop):
     for frame in range(100):
         Path(f"out/{frame}.png").write_text("earlier")
     Path("a.csv").write_text("earlier")
-    with started("render", save("a.json", BUSY), "--frames", 50_000, "-o", "out/{frame}.png", "--csv", "a.csv") as process:
+    batch = ["--frames", 50_000, "-o", "out/{frame}.png", "--csv", "a.csv"]
+    with started("render", save("a.json", BUSY), *batch) as process:
         wait_until(process, lambda: Path("out/10.png").stat().st_size > 7)
         process.send_signal(stop)
         assert process.wait() == -stop
@@ -162,6 +163,28 @@ def test_an_output_never_replaces_what_a_later_input_reads():
     Path("m.mtl").write_text("newmtl a\nmap_Kd a.png\n")
     assert "is an input too" in run("render", plain(), "m.obj", "--size", "8x8", status=2).stderr
     assert colors("a.png") == {(0, 255, 0, 255)}
+
+
+@pytest.mark.parametrize("arguments", [
+    ["--sheet", "x.png", "--csv", "./x.png"], ["--aov", "depth", "-o", "x.png", "--sheet", "x.depth.png"],
+    ["--aov", "depth", "-o", "x.png", "--csv", "x.depth.npy"], ["a.depth.json", "--aov", "depth"],
+])
+def test_two_outputs_never_share_a_file(arguments):
+    plain("a.depth.json")
+    assert "would" in run("render", plain(), *arguments, status=2).stderr
+    assert files() == ["a.depth.json", "a.json"]
+
+
+def test_a_replaced_file_keeps_its_permissions():
+    Path("a.png").touch(0o600)
+    run("render", plain())
+    assert Path("a.png").stat().st_mode & 0o777 == 0o600
+    assert colors("a.png") == {(255, 0, 0, 255)}
+
+
+def test_a_gif_too_fast_for_its_format_is_refused():
+    assert "set fps to 50 or less" in run("render", plain(frames=3, fps=240), "-o", "a.gif", status=2).stderr
+    assert files() == ["a.json"]
 
 
 def test_values_cannot_leave_the_output_folder():

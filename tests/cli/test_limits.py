@@ -71,6 +71,7 @@ def gltf_of_zeros(vertices):
         "accessors": [{"count": vertices, "type": "VEC3", "componentType": 5126}]})]
 
 
+HUGE_HDR = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 40000\n"
 EXCESSES = {
     "image side": (lambda: scene(size=[16385, 1]), "16384"),
     "image side by option": (lambda: [*scene(), "--size", "99999999999x1"], "16384"),
@@ -95,8 +96,7 @@ EXCESSES = {
     "texture": (lambda: one(type="box", material={"texture": png_header(60000)}), "16384"),
     "texture pixels": (lambda: one(type="patch", displace={"texture": png_header(16384)}), "134"),
     "texture bytes": (lambda: one(type="box", material={"texture": hollow("a.png", 5 << 30)}), "1024 MB"),
-    "environment": (lambda: scene(environment=file("a.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 40000\n")),
-                    "16384"),
+    "environment": (lambda: scene(environment=file("a.hdr", HUGE_HDR)), "16384"),
     "shader bytes": (lambda: ["render", hollow("a.frag", 5 << 30)], "4 MB"),
     "include depth": (lambda: includes(33, 1), "32"),
     "includes that multiply": (lambda: includes(30, 2), "4 MB"),
