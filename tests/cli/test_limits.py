@@ -161,6 +161,14 @@ def test_a_stuck_shader_is_named_and_the_other_inputs_are_drawn(kind):
     assert (pixels("c.png") == [255, 0, 0, 255]).all()
 
 
+def test_two_stuck_scenes_are_each_found():
+    first, last = plain_scenes()
+    twin = file("twin.json", stuck_scene("compiler").read_text())
+    message = run("render", first, "b.json", twin, last, "--time-limit", 0.1, status=2).stderr
+    assert {line.split(": ")[1] for line in message.splitlines() if line.startswith("error")} == {"b.json", twin}
+    assert sorted(path.name for path in Path().glob("*.png")) == ["a.png", "c.png"]
+
+
 def test_a_stuck_driver_fails_one_test_of_a_suite():
     run("test", *plain_scenes(), "--update")
     stuck_scene("compiler")
