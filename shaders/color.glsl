@@ -26,4 +26,10 @@ vec3 tone_map(vec3 c) {
 #endif
 }
 
-vec3 to_display(vec3 light) { return to_srgb(tone_map(clamp(light * ts_exposure, 0, 1e6))); }
+vec3 to_display(vec3 light) {
+  vec3 c = tone_map(min(light * ts_exposure, 1e6));
+  // A fit to the sRGB curve from square roots, which are cheaper than pow. It is within a tenth of an 8-bit step.
+  vec3 root = sqrt(c);
+  vec3 curve = 0.833727 * root + 0.298130 * sqrt(root) - 0.0553076 * min(c, 1) - 0.0769083;
+  return mix(curve, c * 12.92, lessThan(c, vec3(0.0031308)));
+}

@@ -1,7 +1,11 @@
 #pragma once
 // The light that comes from everywhere, with a mean of 1.
 
+#ifdef TURNED_ENVIRONMENT
 uniform mat3 ts_environment_turn;
+#else
+const mat3 ts_environment_turn = mat3(1);
+#endif
 
 #ifdef ENVIRONMENT_MAP
 
@@ -26,25 +30,22 @@ vec3 environment_specular(vec3 direction, float roughness) {
 
 vec3 environment_diffuse(vec3 normal) { return vec3(1 + 0.17 * normal.y); }
 
-// A round lamp. `size` and `blur` are solid angles over 2 pi, so that blurring keeps its energy.
-float soft_box(vec3 direction, vec3 centre, float size, float blur) {
+// A round lamp, `cosine` away. `size` and `blur` are solid angles over 2 pi, so that blurring keeps its energy.
+float soft_box(float cosine, float size, float blur) {
   float spread = 1 / (size + blur);
-  float edge = 0.15 + 0.85 * blur * spread;
-  return size * spread * (1 - smoothstep(1 - edge, 1 + edge, (1 - dot(direction, centre)) * spread));
+  float inside = clamp(0.5 + (cosine - 1 + size + blur) / (0.3 * size + 2 * blur), 0, 1);
+  return size * spread * inside * inside * (3 - 2 * inside);
 }
 
 vec3 environment_specular(vec3 direction, float roughness) {
   vec3 d = ts_environment_turn * direction;
   float alpha = roughness * roughness;
-  float blur = min(2 * alpha * alpha + 0.25 * alpha, 0.9);
-  float horizon = 0.04 + 1.4 * alpha;
+  float blur = alpha * (0.25 + 0.65 * alpha);
   // A bright floor, and walls that lighten towards the ceiling.
-  float room = mix(0.95 + 0.5 * d.y, 0.3 + 0.6 * d.y, smoothstep(-horizon, horizon, d.y));
-  // Squashing the direction stretches the two side lamps into tall strips.
-  vec3 squashed = normalize(d * vec3(1, 0.25, 1));
-  return vec3(room + 3.0 * soft_box(d, vec3(-0.3, 0.8, 0.52), 0.14, blur) +
-              3.0 * soft_box(squashed, vec3(0.99, 0.06, -0.128), 0.02, 0.6 * blur) +
-              3.0 * soft_box(squashed, vec3(-0.9, 0.06, -0.432), 0.02, 0.6 * blur));
+  float room = 0.55 * d.y + 0.95 - 0.65 * clamp(0.5 + d.y / (0.06 + 2 * alpha), 0, 1);
+  // Squashing the direction makes two tall strips, one on either side.
+  float beside = abs(0.97 * d.x + 0.243 * d.z) * inversesqrt(1 - 0.94 * d.y * d.y);
+  return vec3(room + 3 * (soft_box(dot(d, vec3(-0.3, 0.8, 0.52)), 0.14, blur) + soft_box(beside, 0.02, 0.6 * blur)));
 }
 
 #endif

@@ -14,12 +14,12 @@ vec3 fragment_position() {
 }
 #endif
 
-// Faces the eye, whatever the winding.
+// Faces the eye, whatever the winding. It is not normalised.
 vec3 face_normal(vec3 position) {
   vec3 right = dFdx(position);
   vec3 up = dFdy(position);
   float scale = 1 / (abs(right.x) + abs(right.y) + abs(right.z) + 1e-37);
-  return normalize(cross(right * scale, up * scale) + 1e-15);
+  return cross(right * scale, up * scale);
 }
 
 #ifdef SSAO

@@ -34,12 +34,12 @@ vec3 lamp_light(Surface s, int index, bool is_local) {
   float nl = max(dot(s.normal, to_light), 0);
   float nv = max(dot(s.normal, s.to_eye), 1e-3);
   vec3 halfway = to_light + s.to_eye;
-  halfway *= inversesqrt(max(dot(halfway, halfway), 1e-12));
-  float nh = dot(s.normal, halfway);
+  float shrink = inversesqrt(dot(halfway, halfway) + 1e-12);
+  float nh = dot(s.normal, halfway) * shrink;
   float alpha = s.roughness * s.roughness;
   float lobe = nh * nh * (alpha * alpha - 1) + 1;
-  float specular = 0.5 * alpha * alpha / max(lobe * lobe * mix(2 * nl * nv, nl + nv, alpha), 1e-12);
-  float grazing = 1 - max(dot(s.to_eye, halfway), 0);
+  float specular = 0.5 * alpha * alpha / (lobe * lobe * mix(2 * nl * nv, nl + nv, alpha) + 1e-15);
+  float grazing = 1 - dot(s.to_eye, halfway) * shrink;
   float fresnel = grazing * grazing * grazing * grazing * grazing;
   return incoming * nl * (s.diffuse * (1 - fresnel) + mix(s.reflectance, vec3(1), fresnel) * specular);
 #endif
@@ -48,7 +48,12 @@ vec3 lamp_light(Surface s, int index, bool is_local) {
 
 vec3 unshadowed_light(Surface s) {
   vec3 sum = vec3(0);
-#if LIGHT_COUNT > SHADOW_COUNT
+#if defined(LAST_LAMP_IS_SOFT) && !defined(NO_SURFACE)
+  // Only the default lamps have a soft one, and their other one is the first.
+  const int last = LIGHT_COUNT - 1;
+  sum = ts_light_colors[last].rgb * s.diffuse * max(dot(s.normal, ts_light_places[last].xyz), 0);
+  if (SHADOW_COUNT == 0) sum += lamp_light(s, 0, false);
+#elif LIGHT_COUNT > SHADOW_COUNT
   for (int i = SHADOW_COUNT; i < FIRST_LOCAL_LIGHT; ++i) sum += lamp_light(s, i, false);
   for (int i = FIRST_LOCAL_LIGHT; i < LIGHT_COUNT; ++i) sum += lamp_light(s, i, true);
 #endif
@@ -58,7 +63,7 @@ vec3 unshadowed_light(Surface s) {
 // The split sum, with Schlick's term damped by roughness in place of a table. What is not reflected is diffused, so a
 // white surface under an even sky has value 1.
 vec3 ambient_light(Surface s) {
-  float grazing = 1 - clamp(dot(s.normal, s.to_eye), 0, 1);
+  float grazing = 1 - max(dot(s.normal, s.to_eye), 1e-3);
   float fresnel = grazing * grazing * grazing * grazing * grazing;
   vec3 reflected = s.reflectance + max(1 - s.roughness - s.reflectance, 0) * fresnel;
   vec3 mirror = normalize(mix(reflect(-s.to_eye, s.normal), s.normal, 0.8 * s.roughness * s.roughness * s.roughness));

@@ -30,12 +30,13 @@ vec2 turn_to_face(inout vec3 offset, inout vec3 normal) {
 // w = 0. `taps` and `faces` are constants, so that the compiler keeps only the branches that this light needs.
 float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 light, vec3 position, vec3 normal) {
   vec4 settings = ts_shadow_filters[index];
-  vec3 to_light = light.xyz - position * light.w;
-  float distance_to_light = length(to_light);
+  bool is_local = light.w == 1;
+  vec3 to_light = is_local ? light.xyz - position : light.xyz;
+  float distance_to_light = is_local ? length(to_light) : 1;
   to_light /= distance_to_light;
   float cosine = dot(normal, to_light);
   // Stepping off the surface by about a texel clears the map's own steps, at any scale of scene.
-  position += (normal * sqrt(max(1 - cosine * cosine, 0)) + 0.5 * to_light) * (settings.z * distance_to_light);
+  position += (normal * sqrt(1.001 - cosine * cosine) + 0.5 * to_light) * (settings.z * distance_to_light);
 
   vec2 cell = vec2(0);
   vec2 cell_size = faces == 6 ? vec2(1.0 / 3, 0.5) : vec2(1);
@@ -44,12 +45,12 @@ float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 li
     cell = turn_to_face(position, normal);
   }
   vec4 projected = ts_shadow_matrices[index] * vec4(position, 1);
-  vec3 centre = projected.xyz / projected.w;
-  if (projected.w <= 0 || max(abs(centre.x - 0.5), abs(centre.y - 0.5)) > 0.5) return 1.0;
-  centre = vec3((centre.xy + cell) * cell_size, centre.z - settings.w);
+  vec3 centre = is_local ? projected.xyz / projected.w : projected.xyz;
+  // Outside the map, a depth before the nearest makes every tap lit.
+  bool outside = (is_local && projected.w <= 0) || abs(centre.x - 0.5) > 0.5 || abs(centre.y - 0.5) > 0.5;
+  centre = vec3((centre.xy + cell) * cell_size, outside ? -1e9 : centre.z - settings.w);
 
   vec2 reach = settings.x * settings.y * cell_size;
-  if (taps <= 4) centre.z = min(centre.z, 1);
   if (taps == 1) return texture(map, centre);
   if (taps == 4) {
     vec3 corner = vec3(0.5 * reach, 0);
@@ -60,13 +61,13 @@ float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 li
 
   // A wide filter follows the receiver's plane, which a bias large enough to cover it would lift shadows off.
   vec4 plane = ts_shadow_plane_matrices[index] * vec4(normal, -dot(normal, position));
-  vec2 slope = settings.z > 0 && abs(cosine) > 0.02 ? -plane.xy / plane.z * settings.x * settings.y : vec2(0);
+  vec2 slope = settings.z > 0 && !outside && abs(cosine) > 0.02 ? -plane.xy / plane.z * settings.x * settings.y : vec2(0);
   const mat2 golden_turn = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
   vec2 spoke = vec2(1, 0);
   float sum = 0;
   for (int i = 0; i < taps; ++i) {
     vec2 offset = spoke * sqrt((i + 0.5) / taps);
-    sum += texture(map, vec3(centre.xy + offset * reach, min(centre.z + dot(slope, offset), 1)));
+    sum += texture(map, vec3(centre.xy + offset * reach, centre.z + dot(slope, offset)));
     spoke = golden_turn * spoke;
   }
   return sum / taps;

@@ -28,21 +28,21 @@ uniform float ts_id;
 // The normal before and after the normal map, both on the side that is seen.
 void find_normals(vec3 position, out vec3 plain, out vec3 bumped) {
 #ifdef NO_FACE
-  vec3 front = normalize(ts_eye.xyz - position * ts_eye.w);
+  vec3 front = ts_eye.xyz - position * ts_eye.w;
 #else
   vec3 front = face_normal(position);
 #endif
 #ifdef HAS_NORMAL
   plain = normalize(v_normal + 1e-15);
 #else
-  plain = front;
+  plain = normalize(front + 1e-15);
 #endif
 #ifdef NORMAL_MAP
   bumped = bumped_normal(plain, position);
 #else
   bumped = plain;
 #endif
-#ifdef HAS_NORMAL
+#if defined(HAS_NORMAL) && !defined(FRONT_ONLY)
   float side = dot(plain, front) < 0 ? -1 : 1;
   plain *= side;
   bumped *= side;
@@ -75,11 +75,8 @@ vec3 shade(vec3 position, vec3 color, vec3 texel) {
 #endif
 
 #ifdef TAKES_SHADOWS
-#define ADD_LAMP(index, is_local, taps, faces)                                                           \
-  {                                                                                                      \
-    vec3 lamp = LAMP(index, is_local);                                                                   \
-    if (lamp.r + lamp.g + lamp.b > 0) sum += lamp * SHADOW_OF(index, is_local, taps, faces, position, plain); \
-  }
+#define ADD_LAMP(index, is_local, taps, faces) \
+  sum += LAMP(index, is_local) * SHADOW_OF(index, is_local, taps, faces, position, plain);
 #else
 #define ADD_LAMP(index, is_local, taps, faces) sum += LAMP(index, is_local);
 #endif

@@ -1,5 +1,7 @@
 #include "batch/pipeline.h"
 
+#include <malloc.h>
+
 #include <condition_variable>
 #include <future>
 #include <map>
@@ -19,6 +21,12 @@ constexpr size_t most_queued = 16;
 /// What the further workers may take between them, for their own copies of a scene and their own targets.
 constexpr size_t spare_memory = size_t{512} << 20;
 
+/// Each frame takes and frees tens of megabytes, which cost a page fault for every 4 KB if they go back to the system.
+void reuse_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
 class Pipeline {
  public:
   Pipeline(std::span<const Job> jobs, Assets& assets, const PipelineOptions& options, const Consumer& consumer)
@@ -29,6 +37,7 @@ class Pipeline {
         watchdog_(assets.options().time_limit_seconds) {}
 
   std::string run() {
+    if (jobs_.size() > 2) reuse_freed_memory();
     // The first frame's files load while EGL starts.
     std::future<Setup> first = std::async(std::launch::async, [this] { return set_up_job(jobs_[0]); });
     Renderer renderer(options_.device);

@@ -1,7 +1,7 @@
 #include "gl/shader_source.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "core/error.h"
 #include "core/files.h"
@@ -85,6 +85,7 @@ class Includer {
       }
       source_.lines.push_back({std::string(line), file, number});
     }
+    if (once_.contains(open_.back())) source_.lines.push_back({"#endif"});
     open_.pop_back();
   }
 
@@ -92,7 +93,9 @@ class Includer {
     if (const auto name = directive(code, "include")) {
       include(*name, path, fmt::format("{}:{}", path.string(), number));
     } else if (directive(code, "pragma") == "once") {
-      once_.insert(open_.back());
+      // A guard, and not skipping the file here, as the first #include may lie in a branch that is not compiled.
+      const std::string guard = fmt::format("TS_ONCE_{}", once_.try_emplace(open_.back(), once_.size()).first->second);
+      source_.lines.insert(source_.lines.end(), {{"#ifndef " + guard}, {"#define " + guard}});
     } else if (const auto version = directive(code, "version"); version && trim(source_.code).empty()) {
       source_.version = *version;
     } else {
@@ -109,8 +112,8 @@ class Includer {
     std::string relative(name.substr(1, name.size() - 2));
     std::ranges::replace(relative, '\\', '/');
     const fs::path path = from.parent_path() / (relative == "-" ? "./-" : relative);
-    if (once_.contains(path.lexically_normal())) return;
     if (std::ranges::count(open_, path.lexically_normal()) > 0) {
+      if (once_.contains(path.lexically_normal())) return;
       fail_input("{}: {} includes itself; break the cycle, or start it with #pragma once", place, path.string());
     }
     if (open_.size() > limits::include_depth) {
@@ -128,7 +131,7 @@ class Includer {
   const SourceReader& read_;
   ShaderSource source_;
   std::vector<fs::path> open_;
-  std::set<fs::path> once_;
+  std::map<fs::path, size_t> once_;
   int64_t bytes_ = 0;
 };
 

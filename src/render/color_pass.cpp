@@ -4,6 +4,8 @@
 #include <cstring>
 #include <glm/matrix.hpp>
 
+#include "render/visibility.h"
+
 namespace tessera {
 namespace {
 
@@ -37,10 +39,10 @@ std::vector<Rect> windows(const Setup& setup, std::span<const DrawItem> items) {
     if (item.shader) return {setup.picture()};
     area = enclosing(area, item.extent);
   }
-  // Even corners keep the 2 by 2 blocks of derivatives in place, and round sizes let frames share a target.
+  // Even corners keep the 2 by 2 blocks of derivatives in place.
   const int left = area.x / 2 * 2;
   const int bottom = area.bottom() + (setup.scene().size.y - area.bottom()) % 2;
-  const auto span = [](int pixels) { return std::min((pixels + 31) / 32 * 32, tile_side); };
+  const auto span = [](int pixels) { return std::min(pixels + pixels % 2, tile_side); };
   std::vector<Rect> tiles;
   for (int y = bottom; !area.empty() && y > area.y; y -= tile_side) {
     for (int x = left; x < area.right(); x += tile_side) {
@@ -76,20 +78,25 @@ class ColorPass {
   std::shared_ptr<const gl::Target> draw_window(const Rect& window, glm::dvec2 jitter) {
     const GLenum format = color_format(background_);
     const glm::ivec2 size(window.width, window.height);
-    auto target = painter_.resources().target({size, format, GL_NONE, GL_DEPTH24_STENCIL8, scene_.samples > 1 ? 4 : 0});
+    auto target =
+        painter_.resources().roomy_target({size, format, GL_NONE, GL_DEPTH24_STENCIL8, scene_.samples > 1 ? 4 : 0});
     const glm::vec4 clear = clear_color(background_);
     target->begin(&clear.r);
     if (output_.empty()) draw_backdrop(painter_, window);
-    const Pass pass{
-        .window = window, .jitter = jitter, .adjust = [this](const DrawItem& /*item*/, PipelineState& state) {
-          keep_color_multiplied(state, background_);
-        }};
+    Pass pass{.window = window, .jitter = jitter, .adjust = [this](const DrawItem& /*item*/, PipelineState& state) {
+                keep_color_multiplied(state, background_);
+              }};
+    if (scene_.samples > 1 && painter_.takes_shortcuts()) {
+      std::array<glm::vec2, 4> places{};
+      for (int i = 0; i < 4; ++i) glGetMultisamplefv(GL_SAMPLE_POSITION, i, &places[i].x);
+      pass.visible = find_visible_triangles(painter_.setup(), items_, pass, places);
+    }
     for (const DrawItem& item : items_) {
       if (!output_.empty()) choose_output(item);
       painter_.draw(item, pass);
     }
     if (scene_.samples == 1) return target;
-    auto resolved = painter_.resources().target({size, format});
+    auto resolved = painter_.resources().roomy_target({size, format});
     glDisable(GL_SCISSOR_TEST);
     glBlitNamedFramebuffer(target->framebuffer(), resolved->framebuffer(), 0, 0, size.x, size.y, 0, 0, size.x, size.y,
                            GL_COLOR_BUFFER_BIT, GL_NEAREST);
@@ -109,9 +116,10 @@ class ColorPass {
   template <class Pixel>
   std::unique_ptr<Pixel[]> draw_and_read(const Rect& window, const Rect& area, glm::dvec2 jitter) {
     auto pixels = std::make_unique_for_overwrite<Pixel[]>(size_t{1} * area.width * area.height);
-    draw_window(window, jitter)
-        ->read({area.x - window.x, area.y - window.y, area.width, area.height}, GL_RGBA,
-               sizeof(Pixel) == 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, pixels.get());
+    const auto target = draw_window(window, jitter);
+    const int top = target->format().size.y - (window.bottom() - area.y);
+    target->read({area.x - window.x, top, area.width, area.height}, GL_RGBA,
+                 sizeof(Pixel) == 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, pixels.get());
     return pixels;
   }
 

@@ -20,6 +20,7 @@ struct Lamp {
   Light light;         ///< With a normalised direction.
   glm::vec3 radiance;  ///< Linear, with the intensity in it.
   std::string label;
+  bool soft = false;  ///< So broad that it makes no highlight.
   std::optional<ShadowPlan> shadow;
 
   bool is_local() const { return light.type != LightType::directional; }

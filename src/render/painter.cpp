@@ -47,8 +47,10 @@ Viewpoint viewpoint_for(const DrawItem& item, const Pass& pass, const Setup& set
 
 }  // namespace
 
-Painter::Painter()
-    : no_shadow_(gl::make_texture(GL_TEXTURE_2D, GL_DEPTH_COMPONENT24, {1, 1})), screen_(screen_geometry()) {
+Painter::Painter(bool software)
+    : software_(software),
+      no_shadow_(gl::make_texture(GL_TEXTURE_2D, GL_DEPTH_COMPONENT24, {1, 1})),
+      screen_(screen_geometry()) {
   constexpr GLfloat furthest = 1;
   glTextureSubImage2D(no_shadow_, 0, 0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &furthest);
   glTextureParameteri(no_shadow_, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -142,19 +144,28 @@ void Painter::submit(const DrawContext& draw, const std::vector<Feed>& feeds) {
   const bool may_skip = geometry.batches.size() > 1 && !item.tessellation && item.bounded() && !draw.pass.in_one_piece;
   const glm::dmat4 to_clip = draw.viewpoint.projection * draw.viewpoint.view * item.transform;
 
+  const auto visible = draw.pass.visible.find(&item);
+
   for (size_t index = 0; index < geometry.batches.size(); ++index) {
     const Batch& batch = geometry.batches[index];
-    if (may_skip && outside_view(to_clip, batch.bounds)) continue;
+    const std::vector<uint32_t>* chosen = visible != draw.pass.visible.end() ? &visible->second[index] : nullptr;
+    if (chosen != nullptr ? chosen->empty() : may_skip && outside_view(to_clip, batch.bounds)) continue;
     const std::shared_ptr<const Upload> upload = resources_.upload(geometry, index);
     attach(vertex_array_, feeds, batch, *upload);
-    const size_t total = each_vertex ? batch.attributes[position_slot].count : batch.corner_count();
+    Stream indices = each_vertex ? Stream() : batch.indices;
+    if (chosen != nullptr) {
+      indices = {chosen->data(), chosen->size(), 1, sizeof(uint32_t), Stream::Type::unsigned_32};
+      glNamedBufferData(chosen_indices_, static_cast<GLsizeiptr>(indices.bytes()), indices.data, GL_STREAM_DRAW);
+    }
+    glVertexArrayElementBuffer(vertex_array_, chosen != nullptr ? chosen_indices_ : upload->buffer);
+    const size_t total = indices.count > 0 ? indices.count : batch.attributes[position_slot].count;
     for (size_t first = 0; first < total; first += step) {
       const auto count = static_cast<GLsizei>(std::min(step, total - first));
-      if (each_vertex || batch.indices.count == 0) {
+      if (indices.count == 0) {
         glDrawArrays(mode, static_cast<GLint>(first), count);
       } else {
-        const uintptr_t offset = upload->index_offset + first * batch.indices.stride;
-        glDrawElements(mode, count, gl_type(batch.indices.type), std::bit_cast<const void*>(offset));
+        const uintptr_t offset = (chosen != nullptr ? 0 : upload->index_offset) + first * indices.stride;
+        glDrawElements(mode, count, gl_type(indices.type), std::bit_cast<const void*>(offset));
       }
       pace(count / corners * each.primitives, item);
     }

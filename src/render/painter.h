@@ -11,7 +11,7 @@ namespace tessera {
 /// Draws items into whatever target is bound. Every pass draws through this, so that an item has one shape in all.
 class Painter {
  public:
-  Painter();
+  explicit Painter(bool software);
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
   ~Painter();
@@ -31,6 +31,9 @@ class Painter {
   /// Where an item's own fragment shader writes the output of this name.
   std::optional<int> output_location(const DrawItem& item, const std::string& name);
 
+  /// Whether it pays to work out on the CPU what the driver need not draw.
+  bool takes_shortcuts() const { return software_ && setup_->shortcuts; }
+
   const Setup& setup() const { return *setup_; }
   Resources& resources() { return resources_; }
 
@@ -43,8 +46,10 @@ class Painter {
   void pace(uint64_t primitives, const DrawItem& item);
   void check_time(const DrawItem& item) const;
 
+  bool software_;
   Resources resources_;
   gl::Handle vertex_array_ = gl::make_vertex_array();
+  gl::Handle chosen_indices_ = gl::make_buffer(nullptr, 0);
   gl::Handle no_shadow_;  ///< A map that shadows nothing.
   Geometry screen_;
   const Setup* setup_ = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <unordered_map>
 
 #include "gl/pipeline_state.h"
 #include "render/draw_item.h"
@@ -30,6 +31,9 @@ struct Viewpoint {
   glm::dmat4 projection{1};
 };
 
+/// For some items, the indices of the triangles that can show: a list for each batch.
+using VisibleTriangles = std::unordered_map<const DrawItem*, std::vector<std::vector<uint32_t>>>;
+
 /// How items are drawn into the bound target.
 struct Pass {
   Output output = Output::color;
@@ -38,6 +42,7 @@ struct Pass {
   glm::dvec2 jitter{0};                ///< Moves the picture by so many pixels.
   bool in_one_piece = false;           ///< Queries are counting, so nothing may be drawn twice or skipped.
   std::function<void(const DrawItem&, PipelineState&)> adjust;  ///< Changes each item's own state.
+  VisibleTriangles visible;
 };
 
 }  // namespace tessera

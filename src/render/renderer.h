@@ -9,7 +9,7 @@ namespace tessera {
 /// A GL context and what it keeps from frame to frame. It stays on the thread that made it.
 class Renderer {
  public:
-  explicit Renderer(const DeviceChoice& device) : context_(device) {}
+  explicit Renderer(const DeviceChoice& device) : context_(device), painter_(context_.device().software) {}
 
   const DeviceInfo& device() const { return context_.device(); }
 

@@ -62,6 +62,18 @@ std::shared_ptr<const gl::Target> Resources::target(const gl::TargetFormat& form
   return targets_.get(hash_of(format, purpose), [&] { return std::make_shared<const gl::Target>(format); });
 }
 
+std::shared_ptr<const gl::Target> Resources::roomy_target(gl::TargetFormat format) {
+  auto& kept = roomy_targets_[hash_of(format.color, format.second_color, format.depth, format.samples)];
+  const glm::ivec2 grown = kept ? glm::max(kept->format().size, format.size) : format.size;
+  // Every pixel of it is cleared, so one that is far too large costs more than a new one.
+  if (int64_t{grown.x} * grown.y <= int64_t{2} * format.size.x * format.size.y) format.size = grown;
+  if (!kept || kept->format().size != format.size) {
+    kept.reset();
+    kept = std::make_shared<const gl::Target>(format);
+  }
+  return kept;
+}
+
 void Resources::bind(int unit, GLuint texture) {
   glBindTextureUnit(unit, texture);
   glBindSampler(unit, 0);

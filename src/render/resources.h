@@ -40,6 +40,9 @@ class Resources {
   /// `purpose` keeps apart targets of one format that are in use together.
   std::shared_ptr<const gl::Target> target(const gl::TargetFormat& format, int purpose = 0);
 
+  /// A target of at least this size, to use the bottom left of. Frames of slightly different sizes share one.
+  std::shared_ptr<const gl::Target> roomy_target(gl::TargetFormat format);
+
   void bind(int unit, const Pyramid& image, bool srgb, const Sampling& sampling);
   void bind(int unit, const HeightMap& heights);
   void bind_reflections(int unit, const EnvironmentMap& environment);
@@ -69,6 +72,7 @@ class Resources {
   Cache<const Upload> uploads_{4 << 20};
   Cache<const CachedTexture> textures_{64 << 20};
   Cache<const gl::Target> targets_{16 << 20};
+  std::map<uint64_t, std::shared_ptr<const gl::Target>> roomy_targets_;  ///< By their format, but for its size.
   std::map<Sampling, gl::Handle> samplers_;
 };
 

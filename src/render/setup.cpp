@@ -132,7 +132,8 @@ std::optional<uint64_t> known_primitive_count(const DrawItem& item) {
 Setup set_up(Frame frame, Assets& assets, bool shortcuts) {
   assets.trim();
   Setup setup{.frame = std::make_unique<const Frame>(std::move(frame)),
-              .time_limit_seconds = assets.options().time_limit_seconds};
+              .time_limit_seconds = assets.options().time_limit_seconds,
+              .shortcuts = shortcuts};
   const Scene& scene = setup.scene();
   Lowered lowered = lower(*setup.frame, assets);
   if (!scene.environment.file.empty()) setup.environment = assets.environment(scene.environment.file);

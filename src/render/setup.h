@@ -16,6 +16,7 @@ struct Setup {
   std::optional<Floor> floor;
   std::shared_ptr<const EnvironmentMap> environment;
   double time_limit_seconds = 0;
+  bool shortcuts = true;
 
   const Scene& scene() const { return frame->scene; }
   Rect picture() const { return {0, 0, scene().size.x, scene().size.y}; }
@@ -28,7 +29,8 @@ struct Setup {
   size_t memory_bytes() const;
 };
 
-/// `shortcuts` skips work that cannot show: back faces of closed meshes, and detail finer than a pixel.
+/// `shortcuts` skips work that cannot show: hidden triangles, back faces of closed meshes, and detail finer than a
+/// pixel.
 Setup set_up(Frame frame, Assets& assets, bool shortcuts = true);
 
 /// The view and projection matrices for an item that is placed so.

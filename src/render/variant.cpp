@@ -138,6 +138,7 @@ void define_surface(const Defines& defines, const DrawItem& item, Output output)
               (color ? ~0U : 0U) | (needs_color ? 1U << base_map : 0U) | (needs_normal ? 1U << normal_map : 0U));
   if (needs_normal) {
     defines.flag("HAS_NORMAL", inputs.normal && (look.shading != Shading::flat || !faces));
+    defines.flag("FRONT_ONLY", faces && item.mesh && !item.look.double_sided && !item.object->state.cull);
     defines.flag("NO_FACE", !faces);
     defines.flag("NO_SURFACE", !faces && !inputs.normal);
   }
@@ -171,6 +172,8 @@ std::string lighting_defines(const Setup& setup, const Effects& effects) {
   defines.value("EACH_SHADOW(DO)", each_shadow);
   defines.flag("TONE_", true, name_of(setup.scene().tone_mapping));
   if (setup.environment) defines.value("ENVIRONMENT_MAP", setup.environment->reflections.size());
+  defines.flag("TURNED_ENVIRONMENT", setup.scene().environment.rotation != 0);
+  defines.flag("LAST_LAMP_IS_SOFT", !setup.lamps.empty() && setup.lamps.back().soft);
   defines.flag("SSAO", effects.occlusion);
   defines.flag("CONTACT", effects.contact);
   return text;

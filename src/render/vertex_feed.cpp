@@ -50,7 +50,6 @@ void attach(GLuint vertex_array, const std::vector<Feed>& feeds, const Batch& ba
   for (int at = 0; at < max_locations; ++at) {
     (from_buffer[at] ? glEnableVertexArrayAttrib : glDisableVertexArrayAttrib)(vertex_array, at);
   }
-  glVertexArrayElementBuffer(vertex_array, upload.buffer);
 }
 
 }  // namespace tessera
