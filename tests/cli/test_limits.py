@@ -177,6 +177,19 @@ def test_a_stuck_driver_fails_one_test_of_a_suite():
 
 
 @measures_memory
+def test_a_long_gif_takes_no_more_memory_than_a_short_one():
+    fading = scene(size=[256, 256], objects=[], fps=25, keyframes={"background": {
+        "keys": [[0, "red"], [15.95, "blue"]], "ease": "step"}})
+    _, short = capped_run(*fading, "--frames", 40, "-o", "a.gif")
+    _, long = capped_run(*fading, "--frames", 400, "-o", "a.gif")
+    assert long < short + 30
+    with Image.open("a.gif") as video:
+        assert (video.n_frames, video.info["duration"]) == (400, 40)
+        video.seek(399)
+        assert video.convert("RGB").getcolors() == [(256 * 256, (0, 0, 255))]
+
+
+@measures_memory
 def test_10000_frames_take_no_more_memory_than_1000_and_the_last_is_right():
     # A square moves one pixel every 1000 frames, and its geometry is new in each.
     def square(x):
