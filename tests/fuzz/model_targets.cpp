@@ -5,6 +5,7 @@
 
 #include "asset/import.h"
 #include "core/files.h"
+#include "image/decode.h"
 #include "targets.h"
 
 namespace tessera::fuzz {
@@ -66,6 +67,15 @@ void three_mf(std::string_view xml) {
   import("a.3mf", zipped({{"_rels/.rels", relationships}, { "3D/3dmodel.model", xml }}));
 }
 
+void image(std::string_view bytes) {
+  if (bytes.starts_with("#?")) {
+    decode_hdr(bytes, "a.hdr");
+    return;
+  }
+  const Image decoded = decode_rgba(bytes, "a.png");
+  require(decoded.samples.size() == size_t{4} * decoded.width * decoded.height, "an image has all its pixels");
+}
+
 }  // namespace
 
 Targets model_targets() {
@@ -75,6 +85,7 @@ Targets model_targets() {
           {"ply", [](std::string_view bytes) { import("a.ply", bytes); }},
           {"off", [](std::string_view bytes) { import("a.off", bytes); }},
           {"mtl", mtl},
+          {"image", image},
           {"3mf", three_mf}};
 }
 
