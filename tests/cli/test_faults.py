@@ -234,6 +234,12 @@ def test_no_driver_is_an_environment_error(command):
     run("check", "a.json", env=without)
 
 
+def test_a_driver_that_is_too_old_is_an_environment_error():
+    old = os.environ | {"MESA_GL_VERSION_OVERRIDE": "3.3"}
+    assert "OpenGL 4.5" in run("render", plain(), "--device", "software", status=3, env=old).stderr
+    assert files() == ["a.json"]
+
+
 def test_a_batch_ends_with_the_highest_status_that_it_met():
     Path("b").write_text("in the way")
     report = run("render", plain(), plain("b.json"), plain("c.json", "no colour"), plain("d.json"), "--json",

@@ -130,6 +130,15 @@ def test_8192_by_8192_is_drawn_to_its_last_corner():
         assert picture.getpixel((8191, 8191))[:3] == (255, 255, 255)
 
 
+@measures_memory
+def test_a_target_that_the_gl_cannot_make_is_never_a_blank_picture():
+    # The colours alone of this picture are all of the cap.
+    result = run(*scene(size=[16384, 8192]), status=3,
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (384 << 20, 384 << 20)))
+    assert "error: " in result.stderr
+    assert not Path("a.png").exists()
+
+
 ENDLESS = "float x = 0.5; while (x < 2.0 + ZERO) x = sin(cos(sin(x * 1.7) + x) * 3.1);"
 STUCK_SHADERS = {
     "fragment": "out vec4 c; void main() { " + ENDLESS.replace("ZERO", "gl_FragCoord.x") + " c = vec4(x); }",

@@ -44,15 +44,17 @@ std::string little_endian(uint32_t number, size_t bytes) { return {reinterpret_c
 
 /// A ZIP archive of uncompressed files.
 std::string zipped(const std::map<std::string, std::string_view>& files) {
+  const std::string zeros(10, '\0');
   std::string body;
   std::string directory;
   for (const auto& [name, bytes] : files) {
     const uint32_t checksum = crc32(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
     const std::string size = little_endian(bytes.size(), 4);
     const std::string header =
-        std::string(10, '\0') + little_endian(checksum, 4) + size + size + little_endian(name.size(), 4);
-    directory += "PK\1\2" + little_endian(0, 2) + header + std::string(10, '\0') + little_endian(body.size(), 4) + name;
-    body += "PK\3\4" + header + name + std::string(bytes);
+        fmt::format("{0}{1}{2}{2}{3}", zeros, little_endian(checksum, 4), size, little_endian(name.size(), 4));
+    directory +=
+        fmt::format("PK\1\2{}{}{}{}{}", little_endian(0, 2), header, zeros, little_endian(body.size(), 4), name);
+    body += fmt::format("PK\3\4{}{}{}", header, name, bytes);
   }
   const std::string count = little_endian(files.size(), 2);
   return body + directory + "PK\5\6" + little_endian(0, 4) + count + count + little_endian(directory.size(), 4) +
