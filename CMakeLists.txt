@@ -28,9 +28,7 @@ include(cmake/Layer.cmake)
 
 # Each layer may use only those before it.
 foreach(layer core image scene asset gl render batch regress cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 # What `tessera init` writes.

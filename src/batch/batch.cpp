@@ -98,7 +98,7 @@ class BatchRun {
         const Frame frame = input.sequence->frame(start);
         for (const Object& object : frame.scene.objects) {
           try {
-            if (const auto* model = std::get_if<ModelFile>(&object.geometry)) assets_.model(*model, frame.folder);
+            if (object.type == ObjectType::model) assets_.model(object, frame.folder);
           } catch (...) {
             // It fails again when its turn comes, and is reported then.
           }

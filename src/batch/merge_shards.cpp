@@ -146,7 +146,7 @@ void merge_shards(const std::vector<fs::path>& files, const fs::path& sheet, con
   const std::vector<ShardRow> rows = all_rows(shards);
   refuse_losing_inputs(sheet, files, rows);
   refuse_losing_inputs(csv, files, rows);
-  Reports reports(shards[0].header.with("shard", Value::List{1, 1}), sheet, csv, json);
+  Reports reports(shards[0].header.with("shard", Value::List{1, 1}).with("scenes", {}), sheet, csv, json);
   if (reports.wants_pictures()) {
     parallel_for(rows.size(), [&](size_t i) { reports.place(*rows[i].row, picture_of(rows[i])); });
   }

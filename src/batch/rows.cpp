@@ -5,6 +5,8 @@
 
 #include "batch/plan.h"
 #include "batch/reports.h"
+#include "core/hash.h"
+#include "scene/json.h"
 
 namespace tessera {
 namespace {
@@ -28,6 +30,15 @@ void add_legend(Value::Members& row, const Picture& picture, const std::string& 
                          {"projection", rows_of(picture.projection)}});
 }
 
+/// Tells runs apart by what their scenes say once --set is applied.
+std::string scenes_digest(std::span<const Input> inputs) {
+  uint64_t hash = 0;
+  for (const Input& input : inputs) {
+    if (input.sequence) hash = hash_of(hash, to_json(input.sequence->document().root));
+  }
+  return fmt::format("{:016x}", hash);
+}
+
 }  // namespace
 
 Value batch_header(std::span<const Input> inputs, size_t total, const Shard& shard) {
@@ -44,6 +55,7 @@ Value batch_header(std::span<const Input> inputs, size_t total, const Shard& sha
   }
   return Value::Members{{"version", batch_report_version},
                         {"shard", Value::List{shard.index, shard.count}},
+                        {"scenes", shard.count > 1 ? Value(scenes_digest(inputs)) : Value()},
                         {"total", total},
                         {"names", names},
                         {"size", list_of_components(size)},

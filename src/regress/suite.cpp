@@ -78,6 +78,7 @@ void TestRun::select(std::vector<Planned> all) {
   if (all.empty())
     fail_input("no test's name holds \"{}\"; --list gives the names", join(options_.filters, "\" or \""));
   std::string names;
+  for (const Override& setting : options_.changes.settings) names += describe_overrides({setting}) + '\0';
   for (size_t index = 0; index < all.size(); ++index) {
     auto& [test, job] = all[index];
     names.append(test.name()).push_back('\0');

@@ -29,12 +29,14 @@ std::string Assets::read_source(const fs::path& path, int64_t max_bytes) {
   return read_file(path, max_bytes);
 }
 
-std::shared_ptr<const Model> Assets::model(const ModelFile& model, const fs::path& scene_folder) {
-  const uint64_t key =
-      hash_of(hash_path(model.file), model.up, model.scene.text, model.clip.text, hash_path(scene_folder));
+std::shared_ptr<const Model> Assets::model(const Object& object, const fs::path& scene_folder) {
+  const auto& model = std::get<ModelFile>(object.geometry);
+  const bool keep_unused_uvs = object.shader || object.material.has_textures();
+  const uint64_t key = hash_of(hash_path(model.file), model.up, model.scene.text, model.clip.text,
+                               hash_path(scene_folder), keep_unused_uvs);
   auto loaded = models_.get(key, [&] {
     ImportOptions options{static_cast<UpAxis>(model.up), model.scene.text, model.clip.text, options_.allowed_folders,
-                          options_.time_limit_seconds};
+                          options_.time_limit_seconds,   keep_unused_uvs};
     options.allowed_folders.insert(options.allowed_folders.end(), {".", scene_folder / "."});
     auto imported = import_model(model.file, options);
     for (const fs::path& source : imported->sources()) add_source(source);

@@ -11,7 +11,7 @@
 #include "render/environment_map.h"
 #include "render/geometry.h"
 #include "render/pyramid.h"
-#include "scene/geometry.h"
+#include "scene/object.h"
 
 namespace tessera {
 
@@ -38,7 +38,7 @@ class Assets {
 
   const AssetOptions& options() const { return options_; }
 
-  std::shared_ptr<const Model> model(const ModelFile& model, const fs::path& scene_folder);
+  std::shared_ptr<const Model> model(const Object& object, const fs::path& scene_folder);
   std::shared_ptr<const Pyramid> texture(const std::shared_ptr<const Image>& image, bool srgb);
   std::shared_ptr<const Pyramid> texture(const fs::path& path, bool srgb, bool bottom_first = false);
   std::shared_ptr<const HeightMap> height_map(const fs::path& path);

@@ -86,6 +86,7 @@ class ColorPass {
     Pass pass{.window = window, .jitter = jitter, .adjust = [this](const DrawItem& /*item*/, PipelineState& state) {
                 keep_color_multiplied(state, background_);
               }};
+    if (scene_.samples > 1) pass.multisampled = target.get();
     if (scene_.samples > 1 && painter_.takes_shortcuts()) {
       std::array<glm::vec2, 4> places{};
       for (int i = 0; i < 4; ++i) glGetMultisamplefv(GL_SAMPLE_POSITION, i, &places[i].x);

@@ -76,7 +76,7 @@ class Lowerer {
   }
 
   void operator()(const ModelFile& file) {
-    const std::shared_ptr<const Model> model = assets_.model(file, frame_.folder);
+    const std::shared_ptr<const Model> model = assets_.model(object_, frame_.folder);
     const std::shared_ptr<const Pose> pose = model->pose(frame_.scene.time);
     const std::optional<Tessellation> tessellation = file.tessellation ? file.tessellation : base_.tessellation;
     for (const Part& part : pose->parts) {
@@ -144,10 +144,8 @@ class Lowerer {
   }
 
   void refuse_textures_without_uvs(const DrawItem& item) const {
-    const Material& m = object_.material;
-    const bool textured =
-        m.texture || m.metallic_roughness_texture || m.normal_texture || m.occlusion_texture || m.emissive_texture;
-    if (!textured || item.geometry->has(uv_slot) || item.patch != nullptr || !item.bounded()) return;
+    if (!object_.material.has_textures() || item.geometry->has(uv_slot) || item.patch != nullptr || !item.bounded())
+      return;
     fail_input("{}.material: has a texture, but the geometry has no texture coordinates; {}", place(),
                item.mesh ? "export the model with them" : "add \"uvs\"");
   }

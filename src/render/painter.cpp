@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/hash.h"
+#include "render/scissor_guard.h"
 #include "render/shapes.h"
 #include "render/user_bindings.h"
 
@@ -80,7 +81,11 @@ const gl::Program& Painter::use(const std::shared_ptr<CachedProgram>& cached) {
 }
 
 const gl::Program& Painter::use(const Variant& variant) {
-  return use(resources_.program(variant.key(), [&] { return variant.stages(); }));
+  return use(resources_.program(variant.key(), [&] {
+    // What has been drawn so far can be rasterised while this compiles.
+    glFlush();
+    return variant.stages();
+  }));
 }
 
 void Painter::bind_textures(const DrawItem& item, const gl::Program& program) {
@@ -96,7 +101,7 @@ void Painter::bind_textures(const DrawItem& item, const gl::Program& program) {
 void Painter::draw(const DrawItem& item, const Pass& pass) {
   PipelineState state = item.state;
   if (pass.adjust) pass.adjust(item, state);
-  const DrawContext context{*setup_, pass, item, viewpoint_for(item, pass, *setup_, state.viewport), state.viewport};
+  const DrawContext context{*setup_, pass, item, viewpoint_for(item, pass, *setup_, state.viewport), state};
   // A user's shader is compiled even out of view, so that its faults never pass unseen.
   const bool unseen = pass.viewpoint ? outside_view(pass.viewpoint->projection * pass.viewpoint->view * item.transform,
                                                     item.local_bounds)
@@ -115,17 +120,29 @@ void Painter::draw(const DrawItem& item, const Pass& pass) {
   const std::vector<Feed>& feeds = item.shader && item.shader->has(Stage::vertex) ? own_feeds : built_in_feeds();
   const ShaderSource* fragment = variant.user_fragment ? item.shader->source(Stage::fragment) : nullptr;
   if (fragment != nullptr && !pass.in_one_piece && (fragment->mentions("for") || fragment->mentions("while"))) {
-    submit_in_bands(context, feeds, state);
+    submit_in_bands(context, feeds);
   } else {
-    gl::apply(state, pass.window);
-    if (pass.output == Output::surface && item.space != ItemSpace::world)
-      glColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    submit(context, feeds);
+    submit_scissored(context, feeds, state.scissor);
   }
   if (item.shader && glGetError() == GL_INVALID_OPERATION) {
     fail_input("{}: the GL refused to draw; check that each stage takes the kind of primitive that it is given",
                item.shader->place);
   }
+}
+
+void Painter::submit_scissored(const DrawContext& draw, const std::vector<Feed>& feeds,
+                               const std::optional<Rect>& scissor) {
+  PipelineState state = draw.state;
+  state.scissor = scissor;
+  gl::apply(state, draw.pass.window);
+  if (draw.pass.output == Output::surface && draw.item.space != ItemSpace::world) {
+    glColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  }
+  if (!scissor || !software_ || draw.pass.multisampled == nullptr) return submit(draw, feeds);
+  const Rect& window = draw.pass.window;
+  keep_pixels_beside(*draw.pass.multisampled,
+                     {scissor->x - window.x, window.bottom() - scissor->bottom(), scissor->width, scissor->height},
+                     resources_, [&] { submit(draw, feeds); });
 }
 
 void Painter::submit(const DrawContext& draw, const std::vector<Feed>& feeds) {
@@ -173,14 +190,12 @@ void Painter::submit(const DrawContext& draw, const std::vector<Feed>& feeds) {
 }
 
 /// A draw cannot be cancelled, so a fragment shader with loops gets a few rows at a time, more as it proves quick.
-void Painter::submit_in_bands(const DrawContext& draw, const std::vector<Feed>& feeds, PipelineState state) {
-  const Rect area = intersection(state.scissor.value_or(draw.pass.window), draw.pass.window);
+void Painter::submit_in_bands(const DrawContext& draw, const std::vector<Feed>& feeds) {
+  const Rect area = intersection(draw.state.scissor.value_or(draw.pass.window), draw.pass.window);
   int rows = 8;
   for (int y = area.y; y < area.bottom();) {
     const auto start = std::chrono::steady_clock::now();
-    state.scissor = intersection(area, {area.x, y, area.width, rows});
-    gl::apply(state, draw.pass.window);
-    submit(draw, feeds);
+    submit_scissored(draw, feeds, intersection(area, {area.x, y, area.width, rows}));
     glFinish();
     check_time(draw.item);
     y += rows;

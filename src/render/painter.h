@@ -42,7 +42,8 @@ class Painter {
   const gl::Program& use(const Variant& variant);
   void bind_textures(const DrawItem& item, const gl::Program& program);
   void submit(const DrawContext& draw, const std::vector<Feed>& feeds);
-  void submit_in_bands(const DrawContext& draw, const std::vector<Feed>& feeds, PipelineState state);
+  void submit_in_bands(const DrawContext& draw, const std::vector<Feed>& feeds);
+  void submit_scissored(const DrawContext& draw, const std::vector<Feed>& feeds, const std::optional<Rect>& scissor);
   void pace(uint64_t primitives, const DrawItem& item);
   void check_time(const DrawItem& item) const;
 

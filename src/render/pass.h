@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "gl/pipeline_state.h"
+#include "gl/target.h"
 #include "render/draw_item.h"
 
 namespace tessera {
@@ -43,6 +44,7 @@ struct Pass {
   bool in_one_piece = false;           ///< Queries are counting, so nothing may be drawn twice or skipped.
   std::function<void(const DrawItem&, PipelineState&)> adjust;  ///< Changes each item's own state.
   VisibleTriangles visible;
+  const gl::Target* multisampled = nullptr;  ///< The bound target, if it has several samples to a pixel.
 };
 
 }  // namespace tessera

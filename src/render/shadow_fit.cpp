@@ -82,7 +82,8 @@ void plan_directional(ShadowPlan& plan, const Light& light, std::span<const Draw
                       const View& camera, double pixel) {
   plan.views = {look_along(casters.center(), light.direction)};
   const Coverage coverage = cover_casters(items, plan.views[0], false);
-  Bounds region = coverage.needed;
+  // A manual bias is there to be studied, and that takes surfaces which can shadow themselves.
+  Bounds region = plan.automatic_bias() ? coverage.needed : coverage.all;
   // Only a real gain is worth a map that must be drawn again whenever the camera moves.
   const Bounds visible = overlap(region, seen_by_camera(camera, plan.views[0]));
   if (area(visible) < area(region) / 2) region = visible;
@@ -108,7 +109,8 @@ void plan_local(ShadowPlan& plan, const Light& light, std::span<const DrawItem> 
   if (light.type == LightType::spot) {
     plan.views = {look_along(light.position, light.direction)};
     const double reach = std::tan(glm::radians(std::min(light.angle, 85.0)));
-    region = overlap({region.low * reach, region.high * reach}, cover_casters(items, plan.views[0], true).needed);
+    const Coverage coverage = cover_casters(items, plan.views[0], true);
+    region = overlap({region.low * reach, region.high * reach}, plan.automatic_bias() ? coverage.needed : coverage.all);
   } else {
     plan.side = std::min(plan.side / 2, plan.settings.size ? limits::shadow_map_side : 1024);
     // In the order and the axes that shadow.glsl's turn_to_face expects.

@@ -106,7 +106,9 @@ void set_clip_planes(const gl::Program& program, const DrawContext& draw, const 
   const glm::dmat4 to_clip_space = glm::transpose(glm::inverse(draw.viewpoint.projection * draw.viewpoint.view));
   std::vector<glm::vec4> from_origin;
   std::vector<glm::vec4> in_clip_space;
-  for (const glm::dvec4& plane : draw.item.object->state.clip_planes) {
+  for (const glm::dvec4& given : draw.item.object->state.clip_planes) {
+    // llvmpipe clips by every distance that a shader writes, enabled or not.
+    const glm::dvec4 plane = draw.state.clip_planes > 0 ? given : glm::dvec4(0, 0, 0, 1);
     from_origin.emplace_back(glm::dvec3(plane), glm::dot(plane, glm::dvec4(origin, 1)));
     in_clip_space.emplace_back(to_clip_space * plane);
   }
@@ -117,7 +119,7 @@ void set_clip_planes(const gl::Program& program, const DrawContext& draw, const 
 /// From gl_FragCoord to the world.
 glm::dmat4 window_to_world(const DrawContext& draw) {
   const Rect& window = draw.pass.window;
-  const Rect& view = draw.viewport;
+  const Rect& view = draw.state.viewport;
   glm::dmat4 to_clip = glm::scale(translation(glm::dvec3(-1)), {2.0 / view.width, 2.0 / view.height, 2});
   to_clip = glm::translate(to_clip, {window.x - view.x, view.bottom() - window.bottom(), 0});
   return glm::inverse(draw.viewpoint.projection * draw.viewpoint.view) * to_clip;

@@ -12,7 +12,7 @@ struct DrawContext {
   const Pass& pass;
   const DrawItem& item;
   Viewpoint viewpoint;
-  Rect viewport;
+  PipelineState state;  ///< The item's own, as the pass has adjusted it.
 };
 
 /// The values of tessera's own shaders that hold for a whole frame: lamps, shadows, environment and floor.

@@ -44,6 +44,10 @@ struct Material {
   std::optional<Texture> normal_texture;
   std::optional<Texture> occlusion_texture;
   std::optional<Texture> emissive_texture;
+
+  bool has_textures() const {
+    return texture || metallic_roughness_texture || normal_texture || occlusion_texture || emissive_texture;
+  }
 };
 
 void describe(Fields& f, Texture& texture);

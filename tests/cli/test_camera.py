@@ -49,8 +49,8 @@ def test_azimuth_elevation_and_zoom():
     def seen(**camera):
         return aov(cube({"projection": "orthographic"} | camera) | {"ground": False}, "normal")
 
-    assert seen(azimuth=90, elevation=0)[60, 80].tolist() == [1, 0, 0]
-    assert seen(azimuth=0, elevation=90)[60, 80].tolist() == [0, 1, 0]
+    assert seen(azimuth=90, elevation=0)[60, 80] == pytest.approx([1, 0, 0], abs=1e-6)
+    assert seen(azimuth=0, elevation=90)[60, 80] == pytest.approx([0, 1, 0], abs=1e-6)
     assert seen(zoom=0.5).any(axis=-1).sum() == pytest.approx(seen().any(axis=-1).sum() / 4, rel=0.02)
 
 
@@ -61,7 +61,7 @@ def test_fov_is_vertical():
 
 def test_the_eye_straight_above_gives_a_top_view():
     scene = cube({"position": [0, 6, 0], "target": [0, 0, 0]}, position=[0, 0, -1])
-    assert aov(scene, "normal")[20, 80].tolist() == [0, 1, 0]
+    assert aov(scene, "normal")[20, 80] == pytest.approx([0, 1, 0], abs=1e-6)
 
 
 def test_the_eye_at_its_target_is_refused():

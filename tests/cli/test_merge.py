@@ -79,7 +79,8 @@ def test_missing_repeated_and_foreign_shards():
     assert "both hold shard 1/3" in refusal(one, two, three, one)
     assert "no such file" in refusal(one, two, "shard-*.json")
     assert "number of shards" in refusal(one, two, shard(SWEEP, 3, 4))
-    for change in (["--size", "9x9"], ["--vary", "time=1"], ["--reference", "first"], ["--aov", "id"]):
+    for change in (["--size", "9x9"], ["--vary", "time=1"], ["--reference", "first"], ["--aov", "id"],
+                   ["--set", "background=red"]):
         assert "not shards of one run" in refusal(one, two, shard(SWEEP + change, 3, 3))
 
 
@@ -131,6 +132,8 @@ def test_results_folders():
     assert [test["outcome"] for test in merged["tests"]] == ["passed", "missing", "passed"]
     assert merged == json.loads(Path("all/results.json").read_text())
     assert "shard 2/2 is missing" in run("merge", "part-1", status=2).stderr
+    run("test", "suite", "--shard", "2/2", "--results", "other", "--set", "background=red", status=1)
+    assert "not shards of one run" in run("merge", "part-1", "other", status=2).stderr
     assert "not both" in refusal("part-1", "a.json")
     assert "leave them out" in refusal("part-1", "part-2")
     assert "-o is for" in refusal("a.json", "-o", "all")

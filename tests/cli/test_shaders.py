@@ -209,3 +209,9 @@ def test_watch_follows_includes_and_survives_errors():
                 assert outcome() == expected and at(pixels("a.png"), 0, 0)[:3] == color
         finally:
             watcher.terminate()
+
+
+def test_a_blended_shader_with_loops_is_drawn_once_everywhere():
+    text = "#version 330\nout vec4 o; void main() { o = vec4(1, 1, 1, 0); for (int i = 0; i < 2; ++i) o.a += 0.2; }"
+    image = render(front([quad(box=(-3, -3, 3, 3), shader=shader(fragment=text), state={"blend": "alpha"})], samples=4, size=[200, 300]))
+    assert np.all(image[..., :3] == 102)
