@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 #include "gl/context.h"
-#include "render/assets.h"
 #include "render/picture.h"
+#include "render/setup/assets.h"
 #include "scene/sequence.h"
 
 namespace tessera {

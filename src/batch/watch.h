@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/error.h"
-#include "render/assets.h"
+#include "render/setup/assets.h"
 
 namespace tessera {
 

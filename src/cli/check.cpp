@@ -2,7 +2,7 @@
 #include "cli/scene_options.h"
 #include "core/log.h"
 #include "core/text.h"
-#include "render/setup.h"
+#include "render/setup/setup.h"
 
 namespace tessera {
 namespace {

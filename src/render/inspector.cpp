@@ -5,8 +5,8 @@
 #include <map>
 
 #include "core/error.h"
-#include "render/buffers.h"
-#include "render/color_pass.h"
+#include "render/passes/buffers.h"
+#include "render/passes/color_pass.h"
 
 namespace tessera {
 namespace {

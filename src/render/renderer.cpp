@@ -4,9 +4,9 @@
 #include <set>
 
 #include "core/log.h"
-#include "render/buffers.h"
-#include "render/color_pass.h"
-#include "render/surface_pass.h"
+#include "render/passes/buffers.h"
+#include "render/passes/color_pass.h"
+#include "render/passes/surface_pass.h"
 
 namespace tessera {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gl/context.h"
+#include "render/passes/shadow_pass.h"
 #include "render/picture.h"
-#include "render/shadow_pass.h"
 
 namespace tessera {
 
