@@ -23,6 +23,7 @@ class Renderer {
   Painter& prepare(const Setup& setup, bool always_shadows = false);
 
   const ShadowMaps& shadows() const { return shadows_; }
+  const Resources& resources() { return painter_.resources(); }
 
  private:
   Context context_;

@@ -33,15 +33,15 @@ Bounds shadowed_area(const Bounds& casters, std::span<const Lamp> lamps, double 
 
 }  // namespace
 
-void add_shadow_points(std::vector<glm::dvec3>& points, const Ground& ground, const Bounds& bounds, const Lamp* lamp) {
+std::vector<glm::dvec3> shadow_points(std::vector<glm::dvec3> points, const Ground& ground, const Bounds& bounds,
+                                      const Lamp* lamp) {
   // A ground set far below the scene is not worth zooming out for.
   const double height = std::max(ground.height.value_or(bounds.low.y), bounds.low.y - bounds.radius());
-  points.reserve(2 * points.size());
-  for (size_t i = 0, count = points.size(); i < count; ++i) {
-    const glm::dvec3 point = points[i];
-    points.push_back(lamp != nullptr ? shadow_of(point, *lamp, height, 2 * bounds.radius())
-                                     : glm::dvec3(point.x, height, point.z));
+  for (glm::dvec3& point : points) {
+    point =
+        lamp != nullptr ? shadow_of(point, *lamp, height, 2 * bounds.radius()) : glm::dvec3(point.x, height, point.z);
   }
+  return points;
 }
 
 std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::span<const DrawItem> items,

@@ -16,8 +16,9 @@ struct Floor {
   DrawItem item;
 };
 
-/// Adds where each point's shadow falls on the ground; with no lamp, the point straight under it.
-void add_shadow_points(std::vector<glm::dvec3>& points, const Ground& ground, const Bounds& bounds, const Lamp* lamp);
+/// Where each point's shadow falls on the ground; with no lamp, the point straight under it.
+std::vector<glm::dvec3> shadow_points(std::vector<glm::dvec3> points, const Ground& ground, const Bounds& bounds,
+                                      const Lamp* lamp);
 
 /// `bounds` outlines the scene over its whole animation.
 std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::span<const DrawItem> items,

@@ -21,9 +21,9 @@ std::vector<Lamp> default_lamps(double camera_azimuth) {
     return -glm::dvec3(std::sin(azimuth) * std::cos(elevation), std::sin(elevation),
                        std::cos(azimuth) * std::cos(elevation));
   };
-  Lamp fill = make_lamp({.intensity = 0.2, .direction = from(75, 12)}, glm::vec3(1), "fill");
+  Lamp fill = make_lamp({.intensity = 0.16, .direction = from(75, 12)}, glm::vec3(1), "fill");
   fill.soft = true;
-  return {make_lamp({.intensity = 0.72, .shadow = Shadow(), .direction = from(-58, 52)}, glm::vec3(1), "key"), fill};
+  return {make_lamp({.intensity = 0.72, .shadow = Shadow(), .direction = from(-58, 55)}, glm::vec3(1), "key"), fill};
 }
 
 Lamp model_lamp(const ModelLight& stored, size_t index) {

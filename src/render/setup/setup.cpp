@@ -138,13 +138,13 @@ Setup set_up(Frame frame, Assets& assets, bool shortcuts) {
   Lowered lowered = lower(*setup.frame, assets);
   if (!scene.environment.file.empty()) setup.environment = assets.environment(scene.environment.file);
   for (const glm::dvec3& point : lowered.outline) setup.bounds.add(point);
-  setup.view = aim_camera(*setup.frame, lowered.outline, lowered.cameras);
+  setup.view = aim_camera(*setup.frame, lowered.outline, {}, lowered.cameras);
   setup.lamps = gather_lamps(*setup.frame, lowered, setup.view);
   if (scene.ground && !scene.lights && lowered.lights.empty() && !scene.camera.position) {
     // The default lamp's shadow is part of the picture. A turntable would need room for it on every side.
-    add_shadow_points(lowered.outline, *scene.ground, setup.bounds,
-                      scene.camera.orbit ? nullptr : &setup.lamps.front());
-    setup.view = aim_camera(*setup.frame, lowered.outline, lowered.cameras);
+    const Lamp* key = scene.camera.orbit ? nullptr : &setup.lamps.front();
+    setup.view = aim_camera(*setup.frame, lowered.outline,
+                            shadow_points(lowered.outline, *scene.ground, setup.bounds, key), lowered.cameras);
   }
   setup.items = std::move(lowered.items);
   setup.floor = plan_floor(scene, setup.bounds, setup.items, setup.lamps, assets);

@@ -43,36 +43,50 @@ struct Subject {
   }
 };
 
-/// Where the eye must stand, in the camera's axes from the subject's centre, for the four sides of the view to hold the
-/// subject. An orthographic view gets its size instead.
-glm::dvec3 fit(View& view, const Subject& subject, const glm::dmat3& axes, bool may_shift, bool size_open,
-               double radius) {
-  // For sides that open by `spread` along axis i: how far back they must start, and where across.
-  const auto hold = [&](int i, double spread) {
-    const glm::dvec3 lean = view.orthographic ? glm::dvec3(0) : spread * axes[2];
-    const double ahead = subject.reach(lean + axes[i]);
-    const double behind = subject.reach(lean - axes[i]);
-    return may_shift ? std::pair((ahead + behind) / 2 / spread, (ahead - behind) / 2)
-                     : std::pair(std::max(ahead, behind) / spread, 0.0);
-  };
-  const double scale = std::max(hold(0, fill * view.half_size.x).first, hold(1, fill * view.half_size.y).first);
+/// For a view whose sides open by `spread` along the camera's axis i: how far each side must reach to hold the subject.
+glm::dvec2 sides(const View& view, const Subject& subject, const glm::dmat3& axes, int i, double spread) {
+  const glm::dvec3 lean = view.orthographic ? glm::dvec3(0) : spread * axes[2];
+  return {subject.reach(lean + axes[i]), subject.reach(lean - axes[i])};
+}
+
+/// Where along axis i an eye at this distance has the subject in the middle: between the narrowest sides that hold it.
+double middle(const View& view, const Subject& subject, const glm::dmat3& axes, int i, double distance) {
+  double spread = view.half_size[i];
+  for (int halving = 1; halving <= 8; ++halving) {
+    const double narrower = spread - std::ldexp(view.half_size[i], -halving);
+    const glm::dvec2 needed = sides(view, subject, axes, i, narrower);
+    if (needed.x + needed.y <= 2 * narrower * distance) spread = narrower;
+  }
+  const glm::dvec2 needed = sides(view, subject, axes, i, spread);
+  return (needed.x - needed.y) / 2;
+}
+
+/// Where the eye must stand, in the camera's axes from the subject's centre, for the view to hold the subject and its
+/// surroundings. An orthographic view gets its size instead.
+glm::dvec3 fit(View& view, const Subject& subject, std::span<const glm::dvec3> surroundings, const glm::dmat3& axes,
+               bool may_shift, bool size_open, double radius) {
+  std::array<glm::dvec2, 2> needed{};
+  double scale = 0;
+  for (int i = 0; i < 2; ++i) {
+    const double spread = fill * view.half_size[i];
+    needed[i] = glm::max(sides(view, subject, axes, i, spread),
+                         sides(view, {surroundings, subject.centre, subject.axis}, axes, i, spread));
+    scale =
+        std::max(scale, (may_shift ? (needed[i].x + needed[i].y) / 2 : std::max(needed[i].x, needed[i].y)) / spread);
+  }
   // A single point, or a line seen end on, has no size to fit.
   const double front = subject.reach(axes[2]);
   glm::dvec3 eye(0, 0, view.orthographic ? std::max(front, 0.0) + 2 * radius : std::max(scale, front + 0.2 * radius));
   for (int i = 0; i < 2 && may_shift; ++i) {
-    // Where there is room to spare, the narrowest sides that hold the subject put it in the middle.
-    double spread = fill * view.half_size[i];
-    for (int halving = 1; halving <= 8; ++halving) {
-      const double narrower = spread - std::ldexp(fill * view.half_size[i], -halving);
-      if (hold(i, narrower).first <= eye.z) spread = narrower;
-    }
-    eye[i] = hold(i, spread).second;
+    const double room = fill * view.half_size[i] * (view.orthographic ? scale : eye.z);
+    eye[i] = std::min(std::max(middle(view, subject, axes, i, eye.z), needed[i].x - room), room - needed[i].y);
   }
   if (view.orthographic && size_open) view.half_size *= scale > 1e-9 * radius ? scale : radius;
   return eye;
 }
 
-View fitted_view(const Frame& frame, std::span<const glm::dvec3> outline, double aspect) {
+View fitted_view(const Frame& frame, std::span<const glm::dvec3> outline, std::span<const glm::dvec3> surroundings,
+                 double aspect) {
   const Camera& camera = frame.scene.camera;
   static const std::array<glm::dvec3, 2> nothing{glm::dvec3(-0.5), glm::dvec3(0.5)};
   if (outline.empty()) outline = nothing;
@@ -102,7 +116,7 @@ View fitted_view(const Frame& frame, std::span<const glm::dvec3> outline, double
   glm::dvec3 offset(0);
   const bool size_open = view.orthographic && !camera.height && !camera.fov;
   if (!camera.position || size_open)
-    offset = fit(view, subject, axes, !camera.position && !camera.target, size_open, radius);
+    offset = fit(view, subject, surroundings, axes, !camera.position && !camera.target, size_open, radius);
   view.eye = camera.position.value_or(subject.centre + axes * offset);
   view.target_distance = std::max(glm::dot(view.eye - subject.centre, back), 1e-6 * radius);
   if (view.orthographic && camera.fov && !camera.height)
@@ -153,11 +167,12 @@ glm::dmat4 look_along(const glm::dvec3& eye, const glm::dvec3& forward, const gl
   return glm::translate(turn, -eye);
 }
 
-View aim_camera(const Frame& frame, std::span<const glm::dvec3> outline, std::span<const ModelCamera> from_models) {
+View aim_camera(const Frame& frame, std::span<const glm::dvec3> outline, std::span<const glm::dvec3> surroundings,
+                std::span<const ModelCamera> from_models) {
   const Camera& camera = frame.scene.camera;
   const double aspect = static_cast<double>(frame.scene.size.x) / frame.scene.size.y;
-  View view =
-      camera.from_model ? stored_view(frame, from_models, outline, aspect) : fitted_view(frame, outline, aspect);
+  View view = camera.from_model ? stored_view(frame, from_models, outline, aspect)
+                                : fitted_view(frame, outline, surroundings, aspect);
   view.half_size /= camera.zoom;
   if (camera.near) view.near = camera.near;
   if (camera.far) view.far = camera.far;

@@ -27,8 +27,10 @@ struct View {
   double pixel_size(double depth, int rows) const { return 2 * half_size.y * (orthographic ? 1 : depth) / rows; }
 };
 
-/// Fits what the scene's camera leaves out, but for `near` and `far`, to points that outline what it is to show.
-View aim_camera(const Frame& frame, std::span<const glm::dvec3> outline, std::span<const ModelCamera> from_models);
+/// Fits what the scene's camera leaves out, but for `near` and `far`, to points that outline the scene. The
+/// `surroundings` are kept in view too, but do not move the scene from the middle where there is room.
+View aim_camera(const Frame& frame, std::span<const glm::dvec3> outline, std::span<const glm::dvec3> surroundings,
+                std::span<const ModelCamera> from_models);
 
 /// Fits the clipping planes that are still open around these boxes, and sets the projection.
 void fit_depth_range(View& view, const Bounds& scene, std::span<const Bounds> contents);
