@@ -143,7 +143,7 @@ ENDLESS = "float x = 0.5; while (x < 2.0 + ZERO) x = sin(cos(sin(x * 1.7) + x) *
 STUCK_SHADERS = {
     "fragment": "out vec4 c; void main() { " + ENDLESS.replace("ZERO", "gl_FragCoord.x") + " c = vec4(x); }",
     "vertex": "void main() { " + ENDLESS.replace("ZERO", "gl_VertexID") + " gl_Position = vec4(x); }",
-    # Each function calls the one before it twice, so the driver inlines 16,384 sines and takes very long to compile them.
+    # Each function calls the one before it twice, so the driver has 16,384 sines to compile.
     "compiler": "out vec4 c; float f0(float x) { return sin(x); }"
                 + "".join(f"float f{i + 1}(float x) {{ return f{i}(x * 1.5) + f{i}(x + 1.0); }}" for i in range(14))
                 + "void main() { c = vec4(f14(gl_FragCoord.x)); }",
