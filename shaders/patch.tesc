@@ -15,12 +15,14 @@ uniform vec4 ts_outer;
 uniform vec2 ts_inner;
 
 #ifdef LOD
+#include "control_point.glsl"
+
 uniform mat4 ts_lod_view;  // From the object's space to the main camera's, in every pass.
 // An edge's level is x times its length, plus y; over its distance in a perspective view. z and w are its limits.
 uniform vec4 ts_lod;
 
 vec3 seen(int i) {
-  precise vec3 p = (ts_lod_view * vec4(gl_in[i].gl_Position.xyz, 1)).xyz;
+  precise vec3 p = (ts_lod_view * vec4(control(i), 1)).xyz;
   return p;
 }
 

@@ -1,7 +1,7 @@
 // The surface of a patch: surface_point(uv), surface_normal(uv), and BLEND(array, uv) for its vertices' attributes.
 // Positions are summed precisely and in a symmetric order, so that neighbours agree to the bit on their shared edge.
 
-vec3 control(int i) { return gl_in[i].gl_Position.xyz; }
+#include "control_point.glsl"
 
 #if defined(DOMAIN_triangles)
 

@@ -21,7 +21,12 @@ struct Sampling {
   bool smooth_minify = true;
   bool mipmaps = true;
 
-  auto operator<=>(const Sampling&) const = default;
+  /// Tells all samplings apart.
+  int key() const {
+    const int flags = (smooth_magnify ? 1 : 0) + (smooth_minify ? 2 : 0) + (mipmaps ? 4 : 0);
+    return (static_cast<int>(wrap_u) * 3 + static_cast<int>(wrap_v)) * 8 + flags;
+  }
+  bool operator==(const Sampling&) const = default;
 };
 
 struct TextureUse {

@@ -62,8 +62,9 @@ std::vector<int> candidates(const std::vector<Device>& devices, const DeviceChoi
   std::vector<int> order(devices.size());
   std::iota(order.begin(), order.end(), 0);
   const bool software = choice.kind != Kind::hardware_first;
-  const auto others = std::ranges::stable_partition(order, [&](int i) { return devices[i].software == software; });
-  if (choice.kind == Kind::software) order.erase(others.begin(), others.end());
+  const auto others =
+      std::stable_partition(order.begin(), order.end(), [&](int i) { return devices[i].software == software; });
+  if (choice.kind == Kind::software) order.erase(others, order.end());
   if (order.empty()) fail_environment("--device software: EGL lists no software device\n{}", driver_advice);
   return order;
 }

@@ -11,6 +11,12 @@
 namespace tessera {
 namespace {
 
+/// Words that GLSL 1.30 has taken since WebGL 1, and WebGL's names for what it has built in.
+constexpr std::string_view webgl_as_desktop =
+    "#define smooth smooth_\n#define noperspective noperspective_\n#define centroid centroid_\n#define filter filter_\n"
+    "#define active active_\n#define common common_\n#define partition partition_\n"
+    "#define texture2DLodEXT textureLod\n#define texture2DGradEXT textureGrad\n#define gl_FragDepthEXT gl_FragDepth";
+
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 size_t find_word(std::string_view text, std::string_view word, size_t from = 0) {
@@ -160,7 +166,7 @@ size_t after_extensions(const ShaderSource& source) {
 }
 
 void wrap_main_image(ShaderSource& source) {
-  std::string head = "precision highp float;\nprecision highp int;\nout vec4 ts_pixel;\n";
+  std::string head = "#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\nout vec4 ts_pixel;\n";
   for (const auto& [type, name] : {std::pair{"vec3", "iResolution"},
                                    {"float", "iTime"},
                                    {"float", "iTimeDelta"},
@@ -168,6 +174,9 @@ void wrap_main_image(ShaderSource& source) {
                                    {"int", "iFrame"},
                                    {"vec4", "iMouse"},
                                    {"vec4", "iDate"},
+                                   {"float", "iSampleRate"},
+                                   {"float[4]", "iChannelTime"},
+                                   {"vec3[4]", "iChannelResolution"},
                                    {"sampler2D", "iChannel0"},
                                    {"sampler2D", "iChannel1"},
                                    {"sampler2D", "iChannel2"},
@@ -224,11 +233,21 @@ bool is_es_version(std::string_view version) { return version == "100" || versio
 StageSource user_stage(Stage stage, ShaderSource source, std::string_view defines, bool as_desktop) {
   std::string version = effective_version(source);
   if (stage == Stage::fragment && source.mentions("mainImage") && !source.mentions("main")) wrap_main_image(source);
+  if (is_es_version(version)) {
+    // llvmpipe would take mediump as 16 bits, which no desktop browser does.
+    insert_lines(source, after_extensions(source),
+                 "precision highp float; precision highp int; precision highp sampler2D;");
+    insert_lines(source, 0, "#define mediump highp\n#define lowp highp");
+  }
+  if (as_desktop && version == "100") insert_lines(source, 0, webgl_as_desktop);
   if (as_desktop && is_es_version(version)) {
     // 1.30 is the one desktop version with both precision qualifiers and attribute, varying and gl_FragColor.
     version = version == "100" ? "130" : version.starts_with("300") ? "330" : "450";
     for (ShaderSource::Line& line : source.lines) {
-      if (directive(line.text, "extension").value_or("").starts_with("GL_OES_")) line.text.clear();
+      const std::string_view extension = directive(line.text, "extension").value_or("");
+      if (extension.starts_with("GL_OES_") || extension.starts_with("GL_EXT_shader_texture_lod") ||
+          extension.starts_with("GL_EXT_frag_depth"))
+        line.text.clear();
     }
   }
   insert_lines(source, 0, fmt::format("#version {}\n{}", version, defines));
@@ -238,6 +257,16 @@ StageSource user_stage(Stage stage, ShaderSource source, std::string_view define
 void add_clip_planes(StageSource& stage, int count) {
   ShaderSource& source = stage.source;
   if (source.mentions("gl_ClipDistance")) return;
+  // A shader that lists its built-in outputs must list this one too.
+  bool in_list = false;
+  for (ShaderSource::Line& line : source.lines) {
+    const size_t block = find_word(line.text, "gl_PerVertex", std::min(find_word(line.text, "out"), line.text.size()));
+    in_list = in_list || block != std::string::npos;
+    const size_t brace = line.text.find('{', block != std::string::npos ? block : 0);
+    if (!in_list || brace == std::string::npos) continue;
+    line.text.insert(brace + 1, fmt::format(" float gl_ClipDistance[{}];", count));
+    break;
+  }
   // A macro steps in where each vertex is finished: at EmitVertex, or at the end of main.
   const bool emits = stage.stage == Stage::geometry;
   insert_lines(source, std::max<size_t>(after_extensions(source), 1),

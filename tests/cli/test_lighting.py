@@ -190,3 +190,27 @@ def test_occlusion_darkens_only_ambient_light_in_creases():
     assert (render(scene | {"ssao": False}) - render(scene)).max() > 20
     sunlit = scene | {"ambient": 0, "lights": [sun([0, -1, -1])]}
     assert np.array_equal(render(sunlit), render(sunlit | {"ssao": False}))
+
+
+def test_no_sun_gets_into_a_closed_room():
+    scene = top([{"type": "box", "size": [9, 50, 9]}, {"type": "sphere"}], lights=[sun([0.1, -1, 0], shadow=True)], **DARK)
+    assert render(scene)[..., :3].max() == 0
+
+
+def test_a_huge_floor_on_the_ground_keeps_shadows_sharp():
+    objects = [{"type": "plane", "size": 5000}, {"type": "plane", "position": [0, 2, 0]}]
+    camera = {"position": [0, 6, 9], "target": [0, 0, 0], "fov": 80}
+    alone, grounded = (render(top(objects, lights=[sun([1, -1, 0], shadow=True)], camera=camera, ground=ground, **DARK)) for ground in (False, True))
+    assert (alone[128:, :, 1] == 0).sum() > 30 and np.array_equal(alone[120:], grounded[120:])
+
+
+def test_a_ground_through_an_object_hides_what_is_under_it():
+    ball = {"type": "sphere", "material": {"shading": "unlit", "color": "red"}}
+    image = render({"size": [64, 64], "objects": [ball], "ground": {"height": 0}, "camera": {"position": [0, 0.2, 3], "target": [0, 0, 0]}})
+    red = image[..., 0] > 3 * image[..., 1]
+    assert red[:30].sum() > 400 and not red[37:].any()
+
+
+def test_an_orthographic_view_is_filled_by_the_ground():
+    camera = {"projection": "orthographic", "position": [0, 0.6, 1.2], "target": [0, 0, 0], "height": 3}
+    assert render(top([{"type": "box", "size": [1.5, 0.1, 1.5]}], camera=camera, ground={"color": "white"}))[-20, 128, 0] > 100

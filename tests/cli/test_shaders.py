@@ -215,3 +215,29 @@ def test_a_blended_shader_with_loops_is_drawn_once_everywhere():
     text = "#version 330\nout vec4 o; void main() { o = vec4(1, 1, 1, 0); for (int i = 0; i < 2; ++i) o.a += 0.2; }"
     image = render(front([quad(box=(-3, -3, 3, 3), shader=shader(fragment=text), state={"blend": "alpha"})], samples=4, size=[200, 300]))
     assert np.all(image[..., :3] == 102)
+
+
+@pytest.mark.parametrize("kind", ["screen", "box"])
+def test_webgl_sources_run_at_full_precision_with_their_own_words(kind):
+    text = """precision mediump float; uniform float big;
+        void main() { lowp float smooth = big + 0.4; gl_FragColor = vec4(fract(smooth), 0.0, 0.0, 1.0); }"""
+    assert near(at(render(front([{"type": kind, "shader": shader(fragment=text, uniforms={"big": 5000})}])), 0, 0), [102, 0, 0])
+
+
+def test_a_channel_has_its_texture_and_its_size():
+    Image.new("RGB", (51, 102), (0, 0, 153)).save("t.png")
+    Path("a.frag").write_text("#if HW_PERFORMANCE == 1\nvoid mainImage(out vec4 c, vec2 p) {\n"
+                              "c = vec4(iChannelResolution[1].xy / 255., texture(iChannel1, p).b, 1); }\n#endif")
+    assert render("a.frag", "--size", "4x4", "--set", "effect.shader.uniforms.iChannel1.texture=t.png")[0, 0, :3].tolist() == [51, 102, 153]
+
+
+def test_a_projecting_vertex_stage_works_before_the_built_in_tessellation():
+    dome = {"type": "patch", "displace": {"function": "hann"}, "rotation": [-50, 0, 0], "material": {"shading": "normal"}}
+    own = render(front([dome | {"shader": shader(vertex=PLAIN_VERTEX, **PLAIN_BINDINGS)}]))
+    assert np.sum(np.abs(own - render(front([dome]))).max(axis=-1) > 1) <= 2
+
+
+def test_clip_planes_hold_where_a_stage_lists_its_outputs():
+    vertex = PLAIN_VERTEX.replace("330\n", "450\nout gl_PerVertex\n{ vec4 gl_Position; };")
+    card = quad(state={"clip_planes": [[1, 0, 0, 0]]}, shader=shader(vertex=vertex, **PLAIN_BINDINGS))
+    assert covered(render(front([card]))).sum() == 16 * 32

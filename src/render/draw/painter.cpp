@@ -81,11 +81,23 @@ const gl::Program& Painter::use(const std::shared_ptr<CachedProgram>& cached) {
 }
 
 const gl::Program& Painter::use(const Variant& variant) {
-  return use(resources_.program(variant.key(), [&] {
-    // What has been drawn so far can be rasterised while this compiles.
-    glFlush();
-    return variant.stages();
-  }));
+  try {
+    return use(resources_.program(variant.key(), [&] {
+      // What has been drawn so far can be rasterised while this compiles.
+      glFlush();
+      return variant.stages();
+    }));
+  } catch (const Error& error) {
+    const auto& shader = variant.item.shader;
+    if (!shader)
+      fail_environment("the driver refuses one of tessera's own shaders; try --device software\n{}", error.what());
+    const bool cut_off = variant.item.tessellation && shader->has(Stage::vertex) && shader->has(Stage::fragment) &&
+                         !shader->has(Stage::evaluation);
+    fail_input("{}\n  in {}{}", error.what(), shader->place,
+               cut_off
+                   ? "; the object is tessellated, so your vertex outputs need an \"evaluation\" stage to pass them on"
+                   : "");
+  }
 }
 
 void Painter::bind_textures(const DrawItem& item, const gl::Program& program) {

@@ -90,7 +90,7 @@ void Resources::bind(int unit, const Pyramid& image, bool srgb, const Sampling& 
                       }
                       return made;
                     }));
-  gl::Handle& sampler = samplers_[sampling];
+  gl::Handle& sampler = samplers_[sampling.key()];
   if (sampler == 0) sampler = make_sampler(sampling);
   glBindSampler(unit, sampler);
 }

@@ -73,7 +73,7 @@ class Resources {
   Cache<const CachedTexture> textures_{64 << 20};
   Cache<const gl::Target> targets_{16 << 20};
   std::map<uint64_t, std::shared_ptr<const gl::Target>> roomy_targets_;  ///< By their format, but for its size.
-  std::map<Sampling, gl::Handle> samplers_;
+  std::map<int, gl::Handle> samplers_;
 };
 
 }  // namespace tessera

@@ -162,7 +162,10 @@ void set_frame_uniforms(const gl::Program& program, const Setup& setup) {
 void set_draw_uniforms(const gl::Program& program, const DrawContext& draw) {
   const DrawItem& item = draw.item;
   const glm::dvec3 origin = item.space == ItemSpace::world ? draw.setup.origin : glm::dvec3(0);
-  program.set("ts_model_view_projection", glm::mat4(draw.viewpoint.projection * draw.viewpoint.view * item.transform));
+  const glm::dmat4 to_clip = draw.viewpoint.projection * draw.viewpoint.view * item.transform;
+  program.set("ts_model_view_projection", glm::mat4(to_clip));
+  if (item.shader && program.uses("ts_clip_to_object"))
+    program.set("ts_clip_to_object", glm::mat4(glm::inverse(to_clip)));
   if (program.uses("ts_model")) program.set("ts_model", glm::mat4(translation(-origin) * item.transform));
   if (program.uses("ts_normal_matrix")) program.set("ts_normal_matrix", glm::mat3(normal_matrix(item.transform)));
   if (program.uses("ts_window_to_world")) program.set("ts_window_to_world", glm::mat4(window_to_world(draw)));

@@ -68,7 +68,29 @@ std::optional<Numbers> built_in_value(Source source, const gl::TypeShape& shape,
 }
 
 /// The names that Shadertoy and glslViewer fill, which need no binding.
-std::optional<Binding> conventional_binding(std::string_view name, const gl::TypeShape& shape, const Scene& scene) {
+std::optional<Binding> conventional_binding(std::string_view name, const gl::TypeShape& shape,
+                                            const DrawContext& draw) {
+  const Scene& scene = draw.setup.scene();
+  const UserShader& shader = *draw.item.shader;
+  const auto size_of = [&](std::string_view sampler) {
+    const auto named = std::ranges::find(shader.settings->uniforms, sampler, &Named<Binding>::value_type::first);
+    const Pyramid* image = named != shader.settings->uniforms.end()
+                               ? shader.textures[named - shader.settings->uniforms.begin()].get()
+                               : nullptr;
+    return image != nullptr ? glm::dvec2(image->base->width, image->base->height) : glm::dvec2(0);
+  };
+  if (name.starts_with("u_tex") && name.ends_with("Resolution")) {
+    return Binding{.numbers = numbers_of(size_of(name.substr(0, name.rfind('R'))))};
+  }
+  if (name == "iChannelResolution") {
+    Binding sizes;
+    for (const char* channel : {"iChannel0", "iChannel1", "iChannel2", "iChannel3"}) {
+      sizes.numbers.insert(sizes.numbers.end(), {size_of(channel).x, size_of(channel).y, 1});
+    }
+    return sizes;
+  }
+  if (name == "iChannelTime") return Binding{.numbers = Numbers(4, scene.time)};
+  if (name == "iSampleRate") return Binding{.numbers = {44100}};
   if (name == "iTime" || name == "u_time") return Binding{Source::time};
   if (name == "iFrame" || name == "u_frame") return Binding{Source::frame};
   if (name == "iResolution" || name == "u_resolution") return Binding{Source::resolution};
@@ -81,7 +103,6 @@ std::optional<Binding> conventional_binding(std::string_view name, const gl::Typ
 
 /// A binding's numbers in the shape of a GLSL type. `place` starts a message.
 Numbers convert(const Binding& binding, const gl::TypeShape& shape, const DrawContext& draw, const std::string& place) {
-  if (shape.scalar == Scalar::unsupported) fail_input("{}: its GLSL type cannot be bound; see docs/pipeline.md", place);
   if (!binding.texture.file.empty()) fail_input("{}: is a texture, but is not declared as a sampler2D", place);
   Numbers numbers = binding.numbers;
   if (binding.source) {
@@ -120,7 +141,8 @@ void refuse_undeclared(const UserShader& shader, const std::string& place, const
 
 /// Names the bindings that the program does not use, unless the compiler only found them idle.
 void check_idle_bindings(const gl::Program& program, const UserShader& shader) {
-  for (const auto& [name, binding] : shader.settings->uniforms) {
+  for (const auto& entry : shader.settings->uniforms) {
+    const std::string& name = entry.first;
     if (program.uses(name) || name.starts_with("iChannel")) continue;
     const std::string place = fmt::format("{}.uniforms.{}", shader.place, name);
     refuse_undeclared(shader, place, name, {"uniform"});
@@ -204,11 +226,15 @@ void set_user_uniforms(const gl::Program& program, const DrawContext& draw, Reso
     const gl::TypeShape shape = gl::shape_of(uniform.type);
     const auto named = find_named(bindings, uniform.name);
     const std::optional<Binding> binding =
-        named != bindings.end() ? named->second : conventional_binding(uniform.name, shape, draw.setup.scene());
-    if (shape.scalar == Scalar::sampler || (!binding && shape.scalar == Scalar::unsupported)) {
+        named != bindings.end() ? named->second : conventional_binding(uniform.name, shape, draw);
+    if (shape.scalar == Scalar::unsupported)
+      fail_input("{}: its type cannot be bound; of samplers, only 2D ones can", place);
+    if (shape.scalar == Scalar::sampler) {
+      if (!binding)
+        fail_input("{}: nothing is bound to this sampler; set its \"texture\" to a file, or bind \"$shadow_map\"",
+                   place);
       const bool is_shadow = uniform.type == GL_SAMPLER_2D_SHADOW;
-      if (!binding || uniform.count > 1 ||
-          (is_shadow ? binding->source != Source::shadow_map : binding->texture.file.empty())) {
+      if (uniform.count > 1 || (is_shadow ? binding->source != Source::shadow_map : binding->texture.file.empty())) {
         fail_input("{}: bind a sampler2D to {{\"texture\": FILE}}, and a sampler2DShadow to \"$shadow_map\"", place);
       }
       if (unit == first_user_unit + max_user_textures)

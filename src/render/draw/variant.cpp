@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/hash.h"
+#include "render/setup/user_shader.h"
 
 namespace tessera {
 namespace {
@@ -58,6 +59,7 @@ void define_tessellation(const Defines& defines, const DrawItem& item, const Set
   defines.flag("PATCH_ATTRIBUTES",
                own_attributes && (item.geometry->has(uv_slot) || item.geometry->has(color_slot) || item.smoothing));
   defines.flag("PATCH_UVS", item.geometry->has(uv_slot));
+  defines.flag("CLIP_SPACE_PATCH", user_has(item, Stage::vertex) && projects(*item.shader->settings));
   defines.flag("LOD", t.lod.has_value());
   defines.flag("LOD_PERSPECTIVE", t.lod && (t.lod->distance || !setup.view.orthographic));
   if (item.smoothing) defines.flag("SMOOTHING_", own_attributes, name_of(*item.smoothing));

@@ -21,7 +21,7 @@ struct Variant {
   bool user_fragment = false;
   std::string defines;
 
-  Variant(const DrawItem& item, Output output, const Setup& setup, const std::string& lighting);
+  Variant(const DrawItem& drawn, Output output, const Setup& setup, const std::string& lighting);
 
   uint64_t key() const;
   std::vector<StageSource> stages() const;

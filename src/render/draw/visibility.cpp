@@ -87,6 +87,7 @@ VisibleTriangles find_visible_triangles(const Setup& setup, std::span<const Draw
   std::vector<const DrawItem*> covered;
   uint64_t triangles = 0;
   for (const DrawItem& item : items) {
+    if (item.object == nullptr && &item == items.data()) continue;
     if (item.object == nullptr || item.space != ItemSpace::world || !has_plain_state(item)) break;
     if (!is_simple(item) || intersection(item.extent, pass.window).empty()) continue;
     covered.push_back(&item);

@@ -28,8 +28,7 @@ uint64_t hash_shape(const DrawItem& item, const Setup& setup) {
               item.object->state.clip_planes, item.look.alpha_mode, casts_with_front_only(item));
   if (item.look.alpha_mode != AlphaMode::opaque) {
     hash = hash_of(hash, item.look.color.a, item.look.alpha_cutoff, mask.image ? mask.image->id : 0, mask.uv_transform,
-                   mask.uv_set, mask.sampling.wrap_u, mask.sampling.wrap_v, mask.sampling.smooth_magnify,
-                   mask.sampling.smooth_minify, mask.sampling.mipmaps);
+                   mask.uv_set, mask.sampling.key());
   }
   if (item.wave != nullptr) hash = hash_of(hash, item.wave->waves, setup.scene().time);
   if (const auto& t = item.tessellation) {

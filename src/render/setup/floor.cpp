@@ -53,6 +53,7 @@ std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::s
   Floor floor{.height = ground.height.value_or(bounds.low.y - 2e-4 * radius),
               .centre = {bounds.center().x, bounds.center().z},
               .shadow_only = ground.shadow_only.value_or(!scene.background && !scene.lights && !ground.color),
+              .cuts_scene = ground.height > bounds.low.y + 1e-3 * radius,
               .contact = ground.contact_shadow.value_or(scene.lights ? 0 : 0.85),
               .contact_reach = 0.3 * radius};
 
@@ -72,7 +73,7 @@ std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::s
 
   // Shadows alone need only the part of the floor where they can fall, which saves most of its pixels.
   Bounds area{middle - floor.fade.y, middle + floor.fade.y};
-  if (floor.shadow_only) {
+  if (floor.shadow_only && !floor.cuts_scene) {
     area = shadowed_area(casters, lamps, floor.height, longest_shadow);
     double softness = 0;
     for (const Lamp& lamp : lamps) softness = std::max(softness, lamp.light.shadow.value_or(Shadow()).softness);
@@ -93,7 +94,7 @@ std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::s
                               {area.size().x, 1, area.size().z});
   item.look.color = ground.color.value_or(Color{{0.8F, 0.8F, 0.8F, 1}}).linear();
   item.takes_shadow = true;
-  item.state = {.depth_write = !floor.shadow_only,
+  item.state = {.depth_write = !floor.shadow_only || floor.cuts_scene,
                 .blend = blend_state(BlendPreset::alpha),
                 .cull = Cull::back,
                 .viewport = {0, 0, scene.size.x, scene.size.y},

@@ -23,8 +23,7 @@ bool sets_point_size(const UserShader& shader) {
 
 /// A shader that places its vertices without the view cannot be drawn from a light.
 bool follows_the_view(const DrawItem& item) {
-  return item.bounded() || binds(*item.shader->settings, Source::projection) ||
-         binds(*item.shader->settings, Source::model_view_projection) ||
+  return item.bounded() || projects(*item.shader->settings) ||
          (item.tessellation && !item.shader->has(Stage::evaluation) && !item.shader->has(Stage::geometry));
 }
 
@@ -85,19 +84,15 @@ bool has_plain_state(const DrawItem& item) {
 }
 
 void order_for_drawing(std::vector<DrawItem>& items, const glm::dmat4& view) {
-  struct Rank {
-    int layer = 0;
-    double nearness = 0;
-    auto operator<=>(const Rank&) const = default;
-  };
-  std::vector<Rank> ranks(items.size());
+  // Each item's layer, and how near it is.
+  std::vector<std::pair<int, double>> ranks(items.size());
   bool stencil_used_later = false;
   for (size_t i = items.size(); i-- > 0;) {
     const DrawItem& item = items[i];
     const bool uses_stencil = item.object->state.stencil.has_value();
     if (item.space == ItemSpace::pixels) {
       // An overlay keeps its place only to mask a 3D object that follows it.
-      ranks[i].layer = uses_stencil && stencil_used_later ? 0 : 2;
+      ranks[i].first = uses_stencil && stencil_used_later ? 0 : 2;
       continue;
     }
     stencil_used_later = stencil_used_later || uses_stencil;

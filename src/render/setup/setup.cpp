@@ -93,7 +93,7 @@ void draw_back_faces_first(std::vector<DrawItem>& items) {
 void insert_floor(Setup& setup) {
   const auto hides = [](const DrawItem& item) { return item.space == ItemSpace::world && has_plain_state(item); };
   auto place = std::ranges::find_if(setup.items, [](const DrawItem& item) { return item.space != ItemSpace::screen; });
-  place = std::find_if_not(place, setup.items.end(), hides);
+  if (!setup.floor->cuts_scene) place = std::find_if_not(place, setup.items.end(), hides);
   setup.items.insert(place, setup.floor->item);
 }
 

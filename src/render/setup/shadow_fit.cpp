@@ -17,13 +17,26 @@ struct Coverage {
   Bounds needed;
 };
 
-Coverage cover_casters(std::span<const DrawItem> items, const glm::dmat4& view, bool perspective) {
+/// A floor or a wall cannot shadow itself, so its shadow lies only on other things, and within their own spans.
+bool needs_no_span(const DrawItem& largest, std::span<const DrawItem> items, const View& camera) {
+  const Bounds box = largest.world_bounds();
+  const bool seen_from_inside = largest.geometry->closed && camera.eye == glm::clamp(camera.eye, box.low, box.high);
+  if (!largest.geometry->convex || largest.wave != nullptr || !largest.draws_faces() || largest.state.clip_planes > 0 ||
+      seen_from_inside) {
+    return false;
+  }
+  return std::ranges::all_of(items, [&](const DrawItem& item) {
+    // What lies flat on the ground covers its own shadow.
+    if (item.object == nullptr) return box.high.y - item.transform[3].y < 0.005 * box.radius();
+    return !item.takes_shadow || (item.casts_shadow && !item.shader);
+  });
+}
+
+Coverage cover_casters(std::span<const DrawItem> items, const glm::dmat4& view, bool perspective, const View& camera) {
   Coverage coverage;
   Bounds largest;
-  bool largest_is_convex = false;
-  bool every_receiver_casts = true;
+  const DrawItem* largest_item = nullptr;
   for (const DrawItem& item : items) {
-    every_receiver_casts = every_receiver_casts && (!item.takes_shadow || (item.casts_shadow && !item.shader));
     if (!item.casts_shadow) continue;
     const glm::dmat4 to_light = view * item.transform;
     const Bounds box = caster_bounds(item);
@@ -39,13 +52,13 @@ Coverage cover_casters(std::span<const DrawItem> items, const glm::dmat4& view, 
     coverage.all.add(seen);
     if (area(seen) > area(largest)) {
       std::swap(seen, largest);
-      largest_is_convex =
-          item.geometry->convex && item.wave == nullptr && item.draws_faces() && item.state.clip_planes == 0;
+      largest_item = &item;
     }
     coverage.needed.add(seen);
   }
-  // A floor or a wall cannot shadow itself, and its shadow on anything else lies within that thing's own span.
-  if (!largest_is_convex || !every_receiver_casts || coverage.needed.empty()) coverage.needed = coverage.all;
+  if (largest_item == nullptr || coverage.needed.empty() || !needs_no_span(*largest_item, items, camera)) {
+    coverage.needed = coverage.all;
+  }
   return coverage;
 }
 
@@ -81,7 +94,7 @@ Bounds padded(const Bounds& region, const ShadowPlan& plan) {
 void plan_directional(ShadowPlan& plan, const Light& light, std::span<const DrawItem> items, const Bounds& casters,
                       const View& camera, double pixel) {
   plan.views = {look_along(casters.center(), light.direction)};
-  const Coverage coverage = cover_casters(items, plan.views[0], false);
+  const Coverage coverage = cover_casters(items, plan.views[0], false, camera);
   // A manual bias is there to be studied, and that takes surfaces which can shadow themselves.
   Bounds region = plan.automatic_bias() ? coverage.needed : coverage.all;
   // Only a real gain is worth a map that must be drawn again whenever the camera moves.
@@ -96,7 +109,7 @@ void plan_directional(ShadowPlan& plan, const Light& light, std::span<const Draw
 }
 
 void plan_local(ShadowPlan& plan, const Light& light, std::span<const DrawItem> items, const Bounds& casters,
-                double pixel) {
+                const View& camera, double pixel) {
   const double far = 1.05 * (glm::distance(light.position, casters.center()) + casters.radius()) + 1e-30;
   double clearance = far;
   for (const DrawItem& item : items) {
@@ -109,7 +122,7 @@ void plan_local(ShadowPlan& plan, const Light& light, std::span<const DrawItem> 
   if (light.type == LightType::spot) {
     plan.views = {look_along(light.position, light.direction)};
     const double reach = std::tan(glm::radians(std::min(light.angle, 85.0)));
-    const Coverage coverage = cover_casters(items, plan.views[0], true);
+    const Coverage coverage = cover_casters(items, plan.views[0], true, camera);
     region = overlap({region.low * reach, region.high * reach}, plan.automatic_bias() ? coverage.needed : coverage.all);
   } else {
     plan.side = std::min(plan.side / 2, plan.settings.size ? limits::shadow_map_side : 1024);
@@ -149,7 +162,7 @@ std::optional<ShadowPlan> plan_shadow(const Lamp& lamp, std::span<const DrawItem
   const double depth = std::min(view.target_distance, glm::distance(view.eye, casters.center()));
   const double pixel = std::max(view.pixel_size(depth, picture_rows), 1e-30);
   if (lamp.is_local()) {
-    plan_local(plan, lamp.light, items, casters, pixel);
+    plan_local(plan, lamp.light, items, casters, view, pixel);
   } else {
     plan_directional(plan, lamp.light, items, casters, view, pixel);
   }

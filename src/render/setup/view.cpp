@@ -200,7 +200,9 @@ void fit_depth_range(View& view, const Bounds& scene, std::span<const Bounds> co
     const double guess = std::min(far * 3e-3, view.target_distance * 0.01);
     near = std::max({near, clearance > 0 && !contents.empty() ? safe : guess, far * 1e-6});
   }
-  near = view.near.value_or(std::min(std::max(near, 0.0), 0.999 * far));
+  // An orthographic view may reach behind its eye for the ground, unless that would bring in part of the scene.
+  const bool scene_behind = scene.empty() || scene.transformed(view.matrix).high.z > 0;
+  near = view.near.value_or(std::min(scene_behind ? std::max(near, 0.0) : near, 0.999 * far));
   view.near = near;
   view.far = far;
   const glm::dvec2 half = view.half_size * (view.orthographic ? 1 : near);
