@@ -28,7 +28,7 @@ vec3 environment_specular(vec3 direction, float roughness) {
 
 // The studio is a formula, as arithmetic costs llvmpipe far less than a texture and needs no filtering at start-up.
 
-vec3 environment_diffuse(vec3 normal) { return vec3(1 + 0.17 * normal.y); }
+vec3 environment_diffuse(vec3 normal) { return vec3(1 + 0.1 * normal.y); }
 
 // A round lamp, `cosine` away. `size` and `blur` are solid angles over 2 pi, so that blurring keeps its energy.
 float soft_box(float cosine, float size, float blur) {

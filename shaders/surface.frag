@@ -43,7 +43,12 @@ void find_normals(vec3 position, out vec3 plain, out vec3 bumped) {
   bumped = plain;
 #endif
 #if defined(HAS_NORMAL) && !defined(FRONT_ONLY)
+#ifdef TRUE_WINDING
+  // Unlike the derivatives, this holds up to a plane's horizon. Files cannot be trusted to wind as their normals point.
+  float side = gl_FrontFacing ? 1 : -1;
+#else
   float side = dot(plain, front) < 0 ? -1 : 1;
+#endif
   plain *= side;
   bumped *= side;
 #endif

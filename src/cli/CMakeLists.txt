@@ -3,7 +3,9 @@ tessera_layer(cli PUBLIC tessera_regress tessera_batch PRIVATE CLI11::CLI11 nloh
 target_compile_definitions(tessera_cli PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 
 add_executable(tessera ../main.cpp ../huge_pages.cpp)
-target_compile_definitions(tessera PRIVATE $<$<BOOL:${TESSERA_SANITIZE}>:TESSERA_SANITIZED>)
+if(TESSERA_SANITIZE)
+  target_compile_definitions(tessera PRIVATE TESSERA_SANITIZED)
+endif()
 target_link_libraries(tessera PRIVATE tessera_cli)
 set_target_properties(tessera PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 tessera_own_code(tessera)

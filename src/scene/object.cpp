@@ -77,6 +77,11 @@ void describe(Fields& f, Object& object) {
   f("state", object.state, "Depth, stencil, blending, culling and clipping.");
   f("shader", object.shader, "Your own GLSL.");
   check_stages(f, object);
+  const bool no_faces = object.type == ObjectType::lines || object.type == ObjectType::points;
+  f.warn_if(no_faces && (object.state.polygon_offset || object.state.cull), "state",
+            "cull and polygon_offset act only on faces");
+  f.warn_if(object.wire_color && object.draw == DrawMode::wireframe, "wire_color",
+            "is for solid+wireframe; a wireframe has material.color");
 }
 
 }  // namespace tessera

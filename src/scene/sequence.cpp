@@ -54,7 +54,12 @@ void Sequence::release_path(const std::string& path, const char* from) {
   Value::Members kept = *list->members();
   std::erase_if(kept, [&](const auto& member) {
     const std::string other = resolve_path(document_.root, member.first, document_.file);
-    return other.size() >= resolved.size() && paths_overlap(resolved, other);
+    if (other.size() < resolved.size() && paths_overlap(resolved, other)) {
+      fail_input(
+          "{}: {} is part of {}.{}, which would replace it; change all of that, or list its parts there one by one",
+          document_.file, path, from, member.first);
+    }
+    return paths_overlap(resolved, other);
   });
   document_.root = document_.root.with(from, kept);
 }

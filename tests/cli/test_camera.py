@@ -3,7 +3,7 @@ import math
 
 import numpy as np
 import pytest
-from harness import ROOT, pixels, render, run, save
+from harness import pixels, render, run, save
 from probes import aov, covered, front, quad, refusal
 
 
@@ -88,9 +88,11 @@ def test_the_matrices_in_json_project_as_the_picture_does():
 
 
 def test_hidden_triangles_are_skipped_without_changing_the_picture():
-    # Naming the default depth test turns the shortcut off.
-    scene = {"size": [400, 300], "objects": [{"type": "model", "name": "m", "file": str(ROOT / "scenes/models/lighthouse.obj")}]}
-    for azimuth in 0, 35, 200:
-        view = ("--set", f"camera.azimuth={azimuth}", "--set", "m.cast_shadow=false")
-        plain = render(scene, *view, "--set", "m.state.depth.test=less_equal")
-        assert np.sum(np.abs(render(scene, *view) - plain).max(axis=-1) > 1) <= 2
+    chance = np.random.default_rng(3)
+    heap = [{"type": ["box", "sphere"][i % 2], "position": chance.uniform(-1, 1, 3).tolist(), "rotation": chance.uniform(0, 90, 3).tolist(),
+             "scale": chance.uniform(0.02, 1, 3).tolist(), "material": {"color": chance.uniform(0, 1, 3).tolist()}} for i in range(60)]
+    # An object with any culling of its own is drawn whole.
+    whole = [shape | {"state": {"cull": "back"}} for shape in heap]
+    for fields in {}, {"samples": 16}, {"camera": {"projection": "orthographic", "zoom": 3}}:
+        first, second = (render({"size": [400, 300], "objects": objects} | fields) for objects in (heap, whole))
+        assert np.sum(np.abs(first - second).max(axis=-1) > 1) <= 2

@@ -214,3 +214,10 @@ def test_a_ground_through_an_object_hides_what_is_under_it():
 def test_an_orthographic_view_is_filled_by_the_ground():
     camera = {"projection": "orthographic", "position": [0, 0.6, 1.2], "target": [0, 0, 0], "height": 3}
     assert render(top([{"type": "box", "size": [1.5, 0.1, 1.5]}], camera=camera, ground={"color": "white"}))[-20, 128, 0] > 100
+
+
+def test_a_huge_floor_has_no_dark_line_at_its_horizon():
+    for height in 0.3, 0.37, 0.45:
+        camera = {"position": [0, height, 5], "target": [0, 0, 0]}
+        image = render({"size": [32, 120], "camera": camera, "objects": [{"type": "plane", "size": 1e4}]})[..., 1]
+        assert image.min() >= min(image[0, 0], image[-1, 0]) - 6

@@ -114,3 +114,8 @@ def test_distant_texels_are_averaged_as_light():
     Image.fromarray((np.indices((256, 256)).sum(axis=0) % 2 * 255).astype(np.uint8)).save("checks.png")
     card = quad(uvs=[[0, 0], [1, 0], [1, 1], [0, 1]]) | {"material": {"color": "black", "emissive_texture": "checks.png"}}
     assert near(at(render(front([card], lights=[], ambient=0, tone_mapping="none")), 0, 0), [188] * 3)
+
+
+def test_a_transparent_object_inside_another_is_drawn_first():
+    outer, inner = ({"type": "box", "size": size, "material": {"shading": "unlit", "color": color}} for size, color in ((2, "#0000ff80"), (1, "#ff000080")))
+    assert np.array_equal(render(front([outer, inner])), render(front([inner, outer])))

@@ -241,3 +241,19 @@ def test_clip_planes_hold_where_a_stage_lists_its_outputs():
     vertex = PLAIN_VERTEX.replace("330\n", "450\nout gl_PerVertex\n{ vec4 gl_Position; };")
     card = quad(state={"clip_planes": [[1, 0, 0, 0]]}, shader=shader(vertex=vertex, **PLAIN_BINDINGS))
     assert covered(render(front([card]))).sum() == 16 * 32
+
+
+def test_variables_start_at_zero_as_in_webgl():
+    Path("a.frag").write_text("void mainImage(out vec4 c, vec2 p) { for (float i; i++ < 9.;) c += 10. / 255.; }")
+    assert render("a.frag", "--size", "4x4")[0, 0, :3].tolist() == [90] * 3
+
+
+def test_an_output_is_hidden_by_what_stands_in_front():
+    text = "#version 330\nlayout(location = 0) out vec4 a; layout(location = 1) out vec4 glow; void main() { a = glow = vec4(1); }"
+    render(front([quad(shader=shader(fragment=text, outputs=["glow"])), quad("red", 1, (0, -1, 1, 1))]))
+    assert covered(pixels("out.glow.png")).sum() == 16 * 32
+
+
+def test_fitted_planes_leave_room_for_moved_vertices():
+    moved = shader(vertex=PLAIN_VERTEX.replace("vec4(p, 1)", "vec4(p + vec3(0, 0, 6), 1)"), **PLAIN_BINDINGS)
+    assert aov(front([quad(shader=moved)], camera={"position": [0, 0, 9], "target": [0, 0, 0]}), "depth")[32, 32] == pytest.approx(3, abs=1e-3)

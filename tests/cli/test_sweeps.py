@@ -135,3 +135,8 @@ def test_progress_is_a_bar_only_on_a_terminal():
     terminal, line = pty.openpty()
     subprocess.run(command, check=True, stderr=line)
     assert b"] 1/20 frames, 0:" in os.read(terminal, 65536)
+
+
+def test_a_part_of_a_keyframed_field_cannot_be_varied_in_vain():
+    scene = CARD | {"keyframes": {"card.position": [[0, [0, 0, 0]], [1, [1, 0, 0]]]}}
+    assert "keyframes.card.position" in refusal(scene, "--vary", "card.position.1=0,1", command="sweep")

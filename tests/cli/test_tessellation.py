@@ -145,3 +145,13 @@ def test_solid_and_wireframe_shows_both():
     ({"vertices": [[0, 0, 0]] * 5}, "multiple of 4"), ({"indices": [0, 1, 2, 4]}, "indices.3")])
 def test_bad_patches_are_refused(fields, words):
     assert words in refusal(front([patch(**fields)]))
+
+
+@pytest.mark.parametrize("domain", ["quads", "triangles"])
+def test_no_part_of_a_dome_is_cropped_from_any_side(domain):
+    # A second object that fills the view, and writes nothing, makes the whole picture be drawn.
+    dome = patch(domain=domain, level=31, displace={"function": "hann", "height": 1.5}, material={"shading": "unlit"})
+    for seed in range(4):
+        turned = dome | {"rotation": np.random.default_rng(seed).uniform(0, 360, 3).tolist()}
+        whole = [turned, {"type": "screen", "state": {"color_write": False}}]
+        assert np.sum(render(front([turned], size=[400, 400])) != render(front(whole, size=[400, 400]))) <= 6

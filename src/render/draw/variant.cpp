@@ -141,6 +141,7 @@ void define_surface(const Defines& defines, const DrawItem& item, Output output)
   if (needs_normal) {
     defines.flag("HAS_NORMAL", inputs.normal && (look.shading != Shading::flat || !faces));
     defines.flag("FRONT_ONLY", faces && item.mesh && !item.look.double_sided && !item.object->state.cull);
+    defines.flag("TRUE_WINDING", faces && item.geometry->convex && item.bounded());
     defines.flag("NO_FACE", !faces);
     defines.flag("NO_SURFACE", !faces && !inputs.normal);
   }

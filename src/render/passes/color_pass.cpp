@@ -77,14 +77,18 @@ class ColorPass {
   /// Returns the target that holds one sample for each pixel.
   std::shared_ptr<const gl::Target> draw_window(const Rect& window, glm::dvec2 jitter) {
     const GLenum format = color_format(background_);
+    const bool stencil =
+        std::ranges::any_of(items_, [](const DrawItem& item) { return item.state.stencil != StencilState(); });
     const glm::ivec2 size(window.width, window.height);
-    auto target =
-        painter_.resources().roomy_target({size, format, GL_NONE, GL_DEPTH24_STENCIL8, scene_.samples > 1 ? 4 : 0});
+    auto target = painter_.resources().roomy_target(
+        {size, format, GL_NONE, stencil ? GLenum{GL_DEPTH24_STENCIL8} : GLenum{GL_DEPTH_COMPONENT24},
+         scene_.samples > 1 ? 4 : 0});
     const glm::vec4 clear = clear_color(background_);
     target->begin(&clear.r);
     if (output_.empty()) draw_backdrop(painter_, window);
     Pass pass{.window = window, .jitter = jitter, .adjust = [this](const DrawItem& /*item*/, PipelineState& state) {
                 keep_color_multiplied(state, background_);
+                if (paints_black_) state.blend = {BlendFactor::zero, BlendFactor::zero};
               }};
     if (scene_.samples > 1) pass.multisampled = target.get();
     if (scene_.samples > 1 && painter_.takes_shortcuts()) {
@@ -104,14 +108,13 @@ class ColorPass {
     return resolved;
   }
 
-  /// Items without the output still hide what is behind them.
+  /// An opaque item without the output paints black, and so still hides what is behind it.
   void choose_output(const DrawItem& item) {
-    std::vector<GLenum> buffers;
-    if (const auto location = painter_.output_location(item, output_)) {
-      buffers.resize(*location + 1, GL_NONE);
-      buffers.back() = GL_COLOR_ATTACHMENT0;
-    }
+    const std::optional<int> location = painter_.output_location(item, output_);
+    std::vector<GLenum> buffers(location.value_or(0) + 1, GL_NONE);
+    if (location || (item.state.blend.replaces() && item.object != nullptr)) buffers.back() = GL_COLOR_ATTACHMENT0;
     glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+    paints_black_ = !location;
   }
 
   template <class Pixel>
@@ -175,6 +178,7 @@ class ColorPass {
   const std::string& output_;
   Color background_;
   Image image_;
+  bool paints_black_ = false;
 };
 
 }  // namespace

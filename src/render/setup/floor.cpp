@@ -98,7 +98,7 @@ std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::s
                 .blend = blend_state(BlendPreset::alpha),
                 .cull = Cull::back,
                 .viewport = {0, 0, scene.size.x, scene.size.y},
-                .polygon_offset = {0, 4}};
+                .polygon_offset = {1, 4}};
   return floor;
 }
 

@@ -41,6 +41,8 @@ struct Geometry {
   glm::dvec3 offset{0};  ///< Was taken from every position, to keep single precision far from the origin.
   Bounds bounds;
   std::vector<glm::vec3> outline;  ///< Outermost points, for framing.
+  /// For patches: points around the whole surface, where there are tighter ones than the corners of `bounds`.
+  std::vector<glm::vec3> hull;
   uint64_t vertex_count = 0;
   uint64_t primitive_count = 0;
   bool closed = false;

@@ -97,7 +97,9 @@ void order_for_drawing(std::vector<DrawItem>& items, const glm::dmat4& view) {
     }
     stencil_used_later = stencil_used_later || uses_stencil;
     if (item.space == ItemSpace::world && item.transparent() && !sets_own_order(item)) {
-      ranks[i] = {1, transform_point(view * item.transform, item.local_bounds.center()).z};
+      // Of two with one centre, the larger is around the smaller.
+      ranks[i] = {1, transform_point(view * item.transform, item.local_bounds.center()).z +
+                         1e-6 * item.world_bounds().radius()};
     }
   }
   if (std::ranges::is_sorted(ranks)) return;

@@ -107,7 +107,20 @@ std::vector<glm::vec3> sample_surface(const VertexArrays& arrays, const Patch& p
       }
     }
   }
-  return outermost_points(points);
+  return points;
+}
+
+/// The normal of the patch that starts at this corner, if it has the same one all over.
+std::optional<glm::dvec3> plane_normal(const VertexArrays& arrays, size_t first) {
+  const auto corner = [&](int i) {
+    return glm::dvec3(arrays.positions[vertex_at(arrays, first + i % arrays.corners)]);
+  };
+  const auto normal_at = [&](int i) {
+    return unit_or_zero(glm::cross(corner(i + 1) - corner(i), corner(i + arrays.corners - 1) - corner(i)));
+  };
+  bool planar = arrays.corners <= 4;
+  for (int i = 1; planar && i < arrays.corners; ++i) planar = glm::dot(normal_at(0), normal_at(i)) > 1 - 1e-9;
+  return planar ? std::optional(normal_at(0)) : std::nullopt;
 }
 
 /// Holds the whole surface: it lies within its control points, and a plane's displacement is along one normal.
@@ -115,20 +128,26 @@ Bounds displaced_bounds(const VertexArrays& arrays, HeightRange heights) {
   const double reach = std::max(std::abs(heights.low), std::abs(heights.high));
   Bounds bounds;
   for (size_t first = 0; first < corner_count(arrays); first += arrays.corners) {
-    const auto corner = [&](int i) {
-      return glm::dvec3(arrays.positions[vertex_at(arrays, first + i % arrays.corners)]);
-    };
-    const auto normal_at = [&](int i) {
-      return unit_or_zero(glm::cross(corner(i + 1) - corner(i), corner(i + arrays.corners - 1) - corner(i)));
-    };
-    bool planar = arrays.corners <= 4;
-    for (int i = 1; planar && i < arrays.corners; ++i) planar = glm::dot(normal_at(0), normal_at(i)) > 1 - 1e-9;
+    const std::optional<glm::dvec3> normal = plane_normal(arrays, first);
     for (int i = 0; i < arrays.corners; ++i) {
-      bounds.add(corner(i) + (planar ? normal_at(0) * heights.low : glm::dvec3(-reach)));
-      bounds.add(corner(i) + (planar ? normal_at(0) * heights.high : glm::dvec3(reach)));
+      const glm::dvec3 corner = arrays.positions[vertex_at(arrays, first + i)];
+      bounds.add(corner + (normal ? *normal * heights.low : glm::dvec3(-reach)));
+      bounds.add(corner + (normal ? *normal * heights.high : glm::dvec3(reach)));
     }
   }
   return bounds;
+}
+
+/// Between samples a sixth apart, the Hann window strays from a flat facet by less than a twentieth of its height.
+std::vector<glm::vec3> hann_hull(const VertexArrays& arrays, const Patch& patch,
+                                 const std::vector<glm::vec3>& samples) {
+  if (!patch.displace->function || arrays.corners > 4 || corner_count(arrays) != static_cast<size_t>(arrays.corners) ||
+      !plane_normal(arrays, 0))
+    return {};
+  const glm::vec3 slack(*plane_normal(arrays, 0) * patch.displace->height / 20.0);
+  std::vector<glm::vec3> hull;
+  for (const glm::vec3& sample : samples) hull.insert(hull.end(), {sample - slack, sample + slack});
+  return hull;
 }
 
 /// The small patches carry their place in the whole as their second texture coordinates.
@@ -174,14 +193,15 @@ Geometry patch_geometry(const Patch& patch, HeightRange heights, bool for_user_s
   VertexArrays arrays = copy_vertices(patch.vertices, patch.patch_size, offset);
   const Bounds bounds = displaced_bounds(arrays, heights);
   const bool known_surface = patch.patch_size == patch.natural_size();
-  std::vector<glm::vec3> outline =
-      known_surface ? sample_surface(arrays, patch, heights) : outermost_points(arrays.positions);
+  const std::vector<glm::vec3> samples = known_surface ? sample_surface(arrays, patch, heights) : arrays.positions;
+  std::vector<glm::vec3> hull = !patch.displace ? arrays.positions : hann_hull(arrays, patch, samples);
   if (patch.grid != glm::ivec2(1)) arrays = cut_into_grid(arrays, patch.grid);
   if (for_user_shader && (arrays.corners == 3 || arrays.corners == 4)) add_face_normals(arrays);
   Geometry geometry = make_geometry(std::move(arrays));
   geometry.offset = offset;
   geometry.bounds = bounds;
-  geometry.outline = std::move(outline);
+  geometry.outline = outermost_points(samples);
+  geometry.hull = std::move(hull);
   return geometry;
 }
 

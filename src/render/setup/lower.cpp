@@ -107,7 +107,9 @@ class Lowerer {
   void add_shape(uint64_t key, const Make& make) {
     const auto form = [&](bool cells) {
       // A user's tessellation or geometry stage expects triangles.
-      cells = cells && !(base_.shader && base_.shader->makes_primitives());
+      // So do culling and the polygon offset.
+      cells = cells && !(base_.shader && base_.shader->makes_primitives()) && !object_.state.polygon_offset &&
+              object_.state.cull.value_or(Cull::none) == Cull::none;
       return assets_.geometry(hash_of(object_.type, key, cells), [&] { return make(cells); });
     };
     add(form(object_.draw == DrawMode::wireframe),

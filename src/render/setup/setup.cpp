@@ -16,13 +16,34 @@ namespace {
 /// Below this, merging would cost more than it saves.
 constexpr uint64_t triangles_worth_merging = 400'000;
 
+constexpr size_t vertices_worth_projecting = 20'000;
+
 void fit_clipping(Setup& setup) {
   std::vector<Bounds> contents;
   for (const DrawItem& item : setup.items) {
     if (item.space == ItemSpace::world) contents.push_back(caster_bounds(item).transformed(item.transform));
   }
+  // A user's stages may put vertices anywhere, so the range then reaches from near the eye to far past the scene.
+  if (std::ranges::any_of(setup.items,
+                          [](const DrawItem& item) { return item.space == ItemSpace::world && !item.bounded(); })) {
+    const double reach = 4 * std::max(setup.view.target_distance, setup.bounds.radius());
+    contents.push_back({setup.view.eye - reach, setup.view.eye + reach});
+  }
   if (setup.floor) contents.push_back(setup.floor->item.world_bounds());
   fit_depth_range(setup.view, setup.bounds, contents);
+}
+
+/// Points around all that an item draws: its own vertices where they are few and stay put, or else its box's corners.
+std::span<const glm::vec3> hull_of(const DrawItem& item, std::array<glm::vec3, 8>& corners) {
+  const Geometry& geometry = *item.geometry;
+  const Stream& positions = geometry.batches.front().attributes[position_slot];
+  if (!geometry.hull.empty()) return geometry.hull;
+  if (geometry.batches.size() == 1 && positions.count <= vertices_worth_projecting && !geometry.convex &&
+      !item.tessellation) {
+    return {static_cast<const glm::vec3*>(positions.data), positions.count};
+  }
+  for (int i = 0; i < 8; ++i) corners[i] = item.local_bounds.corner(i);
+  return corners;
 }
 
 void find_extent(DrawItem& item, const Setup& setup) {
@@ -30,7 +51,11 @@ void find_extent(DrawItem& item, const Setup& setup) {
   const double margin = 1 + (item.draws_faces() ? 0 : std::max(item.state.line_width, item.state.point_size));
   item.extent = setup.picture();
   if (item.bounded() && item.space != ItemSpace::screen) {
-    item.extent = screen_extent(projection * view * item.transform, item.local_bounds, item.state.viewport, margin);
+    const glm::dmat4 to_clip = projection * view * item.transform;
+    std::array<glm::vec3, 8> corners{};
+    item.extent = outside_view(to_clip, item.local_bounds)
+                      ? Rect()
+                      : screen_extent(to_clip, hull_of(item, corners), item.state.viewport, margin);
   }
   item.extent = intersection(intersection(item.extent, setup.picture()), item.state.scissor.value_or(setup.picture()));
 }

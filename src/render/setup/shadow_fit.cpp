@@ -20,7 +20,8 @@ struct Coverage {
 /// A floor or a wall cannot shadow itself, so its shadow lies only on other things, and within their own spans.
 bool needs_no_span(const DrawItem& largest, std::span<const DrawItem> items, const View& camera) {
   const Bounds box = largest.world_bounds();
-  const bool seen_from_inside = largest.geometry->closed && camera.eye == glm::clamp(camera.eye, box.low, box.high);
+  const bool seen_from_inside = largest.geometry->closed && (largest.state.cull == Cull::front ||
+                                                             camera.eye == glm::clamp(camera.eye, box.low, box.high));
   if (!largest.geometry->convex || largest.wave != nullptr || !largest.draws_faces() || largest.state.clip_planes > 0 ||
       seen_from_inside) {
     return false;

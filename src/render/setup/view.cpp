@@ -222,11 +222,10 @@ bool outside_view(const glm::dmat4& to_clip, const Bounds& box) {
   return false;
 }
 
-Rect screen_extent(const glm::dmat4& to_clip, const Bounds& box, const Rect& viewport, double margin) {
-  if (outside_view(to_clip, box)) return {};
+Rect screen_extent(const glm::dmat4& to_clip, std::span<const glm::vec3> points, const Rect& viewport, double margin) {
   Bounds seen;
-  for (int i = 0; i < 8; ++i) {
-    const glm::dvec4 corner = to_clip * glm::dvec4(box.corner(i), 1);
+  for (const glm::vec3& point : points) {
+    const glm::dvec4 corner = to_clip * glm::dvec4(point, 1);
     if (corner.w > 0) {
       seen.add(glm::dvec3(corner) / corner.w);
     } else {

@@ -41,7 +41,7 @@ glm::dmat4 look_along(const glm::dvec3& eye, const glm::dvec3& forward, const gl
 /// Whether a box is wholly outside the clip volume.
 bool outside_view(const glm::dmat4& to_clip, const Bounds& box);
 
-/// The pixels of a viewport that a box can touch, with a margin.
-Rect screen_extent(const glm::dmat4& to_clip, const Bounds& box, const Rect& viewport, double margin);
+/// The pixels of a viewport that anything between these points can touch, with a margin.
+Rect screen_extent(const glm::dmat4& to_clip, std::span<const glm::vec3> points, const Rect& viewport, double margin);
 
 }  // namespace tessera
