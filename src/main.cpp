@@ -1,9 +1,8 @@
-#include <cstdlib>
-
 #include "asset/import.h"
 #include "cli/commands.h"
 #include "core/interrupt.h"
 #include "core/log.h"
+#include "gl/context.h"
 
 int main(int argc, char** argv) {
   using namespace tessera;
@@ -11,8 +10,7 @@ int main(int argc, char** argv) {
     if (argc > 1 && argv[1] == import_worker_argument) {
       return static_cast<int>(run_import_worker(std::vector<std::string>(argv + 2, argv + argc)));
     }
-    // WebGL starts variables at 0, and shaders written for it count on that. This is Mesa's switch to do the same.
-    setenv("glsl_zero_init", "true", 0);
+    configure_driver();
     handle_interrupts();
     return static_cast<int>(run_command_line(all_commands(), argc, argv));
   } catch (...) {

@@ -92,6 +92,12 @@ std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetS
 
 }  // namespace
 
+void configure_driver() {
+  // WebGL starts variables at 0, and shaders written for it count on that. Mesa would announce the change.
+  setenv("glsl_zero_init", "true", 0);
+  setenv("MESA_DEBUG", "silent", 0);
+}
+
 DeviceChoice parse_device(const std::string& text) {
   if (text == "auto") return {};
   if (text == "software") return {DeviceChoice::Kind::software};

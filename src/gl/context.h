@@ -11,6 +11,9 @@ struct DeviceChoice {
   int number = 0;
 };
 
+/// Sets the options that Mesa takes from the environment. Call it before any other thread starts.
+void configure_driver();
+
 /// Reads "software", "auto" or a device's number.
 DeviceChoice parse_device(const std::string& text);
 

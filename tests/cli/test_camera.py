@@ -94,5 +94,5 @@ def test_hidden_triangles_are_skipped_without_changing_the_picture():
     # An object with any culling of its own is drawn whole.
     whole = [shape | {"state": {"cull": "back"}} for shape in heap]
     for fields in {}, {"samples": 16}, {"camera": {"projection": "orthographic", "zoom": 3}}:
-        first, second = (render({"size": [400, 300], "objects": objects} | fields) for objects in (heap, whole))
-        assert np.sum(np.abs(first - second).max(axis=-1) > 1) <= 2
+        first, second = (render({"size": [400, 300], "lights": [], "objects": objects} | fields) for objects in (heap, whole))
+        assert np.array_equal(first, second)

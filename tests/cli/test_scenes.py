@@ -81,6 +81,11 @@ def test_files_are_valid_and_of_the_exact_size(size):
     assert size.replace("x", " x ") in report and "sRGB" in report
 
 
+def test_a_clean_render_prints_nothing():
+    result = run("render", save("a.json", front([quad()])))
+    assert result.stdout == result.stderr == ""
+
+
 def test_jpeg_is_chosen_by_extension():
     run("render", save("a.json", front([quad("#3060c0")])), "-o", "a.JPG")
     assert Image.open("a.JPG").format == "JPEG"
