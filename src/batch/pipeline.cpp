@@ -40,7 +40,9 @@ class Pipeline {
     if (jobs_.size() > 2) reuse_freed_memory();
     // The first frame's files load while EGL starts.
     std::future<Setup> first = std::async(std::launch::async, [this] { return set_up_job(jobs_[0]); });
-    Renderer renderer(options_.device);
+    // A command has one device and one main thread. Keeping its context saves a second run from making another, and
+    // the last from taking it apart.
+    static Renderer& renderer = *new Renderer(options_.device);
     const DeviceChoice same_device{DeviceChoice::Kind::numbered, renderer.device().number};
     std::vector<std::jthread> others;
     process(renderer, 0, [&] {

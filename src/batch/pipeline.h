@@ -44,7 +44,8 @@ struct PipelineOptions {
 };
 
 /// Draws the jobs with a context for each core, so that loading, drawing and encoding overlap. Only a few frames are in
-/// memory at once. Returns the renderer's name. Throws only if there is no usable GL.
+/// memory at once. Returns the renderer's name. Throws only if there is no usable GL. Call it from one thread, with one
+/// device.
 std::string run_pipeline(std::span<const Job> jobs, Assets& assets, const PipelineOptions& options,
                          const Consumer& consumer);
 

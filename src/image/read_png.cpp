@@ -53,7 +53,7 @@ TESSERA_VECTORISED bool unfilter(int filter, const uint8_t* __restrict in, const
   switch (filter) {
     case 0: std::memcpy(out, in, size); return true;
     case 1:
-      for (size_t i = 0; i < size; i += step) store_pixel(out + i, left += load_pixel(in + i));
+      for (size_t i = 0; i < size; i += step) store_pixel(out + i, left = (left + load_pixel(in + i)) & 255);
       return true;
     case 2:
       for (size_t i = 0; i < size; ++i) out[i] = in[i] + up[i];

@@ -64,7 +64,11 @@ std::shared_ptr<const gl::Target> Resources::target(const gl::TargetFormat& form
 
 std::shared_ptr<const gl::Target> Resources::roomy_target(gl::TargetFormat format) {
   auto& kept = roomy_targets_[hash_of(format.color, format.second_color, format.depth, format.samples)];
-  const glm::ivec2 grown = kept ? glm::max(kept->format().size, format.size) : format.size;
+  glm::ivec2 grown = kept ? kept->format().size : format.size;
+  // Fresh memory is slow to touch, so a side that must grow gets some room to spare.
+  for (int i = 0; i < 2; ++i) {
+    if (grown[i] < format.size[i]) grown[i] = std::min(format.size[i] + format.size[i] / 8, limits::image_side);
+  }
   // Every pixel of it is cleared, so one that is far too large costs more than a new one.
   if (int64_t{grown.x} * grown.y <= int64_t{2} * format.size.x * format.size.y) format.size = grown;
   if (!kept || kept->format().size != format.size) {

@@ -86,11 +86,13 @@ VisibleTriangles find_visible_triangles(const Setup& setup, std::span<const Draw
                                         const std::array<glm::vec2, 4>& sample_places) {
   std::vector<const DrawItem*> covered;
   uint64_t triangles = 0;
+  Rect area;
   for (const DrawItem& item : items) {
     if (item.object == nullptr && &item == items.data()) continue;
     if (item.object == nullptr || item.space != ItemSpace::world || !has_plain_state(item)) break;
     if (!is_simple(item) || intersection(item.extent, pass.window).empty()) continue;
     covered.push_back(&item);
+    area = enclosing(area, intersection(item.extent, pass.window));
     triangles += item.geometry->primitive_count;
   }
   const bool costly = std::ranges::any_of(covered, [](const DrawItem* item) { return item->look.lit(); });
@@ -98,11 +100,11 @@ VisibleTriangles find_visible_triangles(const Setup& setup, std::span<const Draw
   if (covered.size() == 1 && covered.front()->geometry->convex) return {};
 
   const glm::dvec3 half(glm::dvec2(setup.scene().size) / 2.0, 0.5);
-  const glm::dvec3 corner(pass.window.x, setup.scene().size.y - pass.window.bottom(), 0);
+  const glm::dvec3 corner(area.x, setup.scene().size.y - area.bottom(), 0);
   const glm::dmat4 to_window =
       glm::scale(glm::translate(glm::dmat4(1), half - corner + glm::dvec3(pass.jitter, 0)), half) *
       setup.view.projection * setup.view.matrix;
-  SampleDepths depths({pass.window.width, pass.window.height}, sample_places);
+  SampleDepths depths({area.width, area.height}, sample_places);
   VisibleTriangles visible;
   std::vector<Candidate> candidates;
   for (const DrawItem* item : covered) {
