@@ -155,3 +155,11 @@ def test_no_part_of_a_dome_is_cropped_from_any_side(domain):
         turned = dome | {"rotation": np.random.default_rng(seed).uniform(0, 360, 3).tolist()}
         whole = [turned, {"type": "screen", "state": {"color_write": False}}]
         assert np.sum(render(front([turned], size=[400, 400])) != render(front(whole, size=[400, 400]))) <= 6
+
+
+def test_two_displaced_patches_that_share_an_edge_have_no_crack():
+    # The second walks the shared edge the other way.
+    corners = [[-3, -3, 0], [0, -3, 0], [0, 3, 0], [-3, 3, 0], [3, 3, 0], [3, -3, 0]]
+    pair = patch(vertices=corners, indices=[0, 1, 2, 3, 4, 2, 1, 5], level=13.3, spacing="fractional_odd", rotation=[10, 15, 7],
+                 displace={"function": "hann", "height": 0.7}, material={"shading": "unlit"})
+    assert render(front([pair], size=[900, 900], samples=4)).min() == 255
