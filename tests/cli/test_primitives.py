@@ -119,3 +119,12 @@ def test_distant_texels_are_averaged_as_light():
 def test_a_transparent_object_inside_another_is_drawn_first():
     outer, inner = ({"type": "box", "size": size, "material": {"shading": "unlit", "color": color}} for size, color in ((2, "#0000ff80"), (1, "#ff000080")))
     assert np.array_equal(render(front([outer, inner])), render(front([inner, outer])))
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "P", "RGB", "I;16"])
+def test_a_5_by_5_texture_has_straight_rows_however_it_is_saved(mode):
+    greys = np.arange(25, dtype=np.uint8).reshape(5, 5) * 10
+    (Image.fromarray(greys.astype(np.uint16) * 257) if mode == "I;16" else Image.fromarray(greys).convert(mode)).save("t.png")
+    card = quad(uvs=[[0, 0], [1, 0], [1, 1], [0, 1]], box=(-2, -2, 2, 2))
+    card["material"]["texture"] = {"file": "t.png", "filter": "nearest"}
+    assert np.array_equal(render(front([card], size=[5, 5]))[..., 1], greys)
