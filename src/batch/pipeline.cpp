@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "batch/watchdog.h"
-#include "core/parallel.h"
+#include "core/cores.h"
 #include "render/renderer.h"
 
 namespace tessera {
@@ -17,6 +17,7 @@ namespace {
 
 constexpr int most_workers = 16;
 constexpr size_t most_queued = 16;
+constexpr size_t jobs_worth_halving = 8;
 
 /// What the further workers may take between them, for their own copies of a scene and their own targets.
 constexpr size_t spare_memory = size_t{512} << 20;
@@ -43,13 +44,10 @@ class Pipeline {
     // A command has one device and one main thread. Keeping its context saves a second run from making another, and
     // the last from taking it apart.
     static Renderer& renderer = *new Renderer(options_.device);
-    const DeviceChoice same_device{DeviceChoice::Kind::numbered, renderer.device().number};
     std::vector<std::jthread> others;
     process(renderer, 0, [&] {
       std::optional<Setup> setup;
-      const auto start_others = [&] {
-        for (int i = 1; i < worker_count(setup); ++i) others.emplace_back([&] { help(same_device); });
-      };
+      const auto start_others = [&] { others = start_helpers(worker_count(setup) - 1, renderer.device()); };
       try {
         setup = first.get();
       } catch (...) {
@@ -75,12 +73,35 @@ class Pipeline {
     return static_cast<int>(std::min(useful, 1 + spare_memory / (each + 1)));
   }
 
+  /// llvmpipe draws faster as two rasterisers, each with its workers on half of the cores, than as one that they all
+  /// queue for and whose tiles wander from cache to cache.
+  std::vector<std::jthread> start_helpers(int count, const DeviceInfo& device) {
+    std::vector<std::jthread> helpers;
+    const std::lock_guard lock(mutex_);
+    halved_ = device.software && count > 0 && jobs_.size() >= jobs_worth_halving;
+    if (halved_) keep_every_thread_to(Cores::first_half);
+    for (int i = 0; i < count; ++i) {
+      const DeviceChoice choice{DeviceChoice::Kind::numbered, device.number, halved_ && i % 2 == 0};
+      if (choice.second_display) keep_to(Cores::second_half);
+      helpers.emplace_back([this, choice] { help(choice); });
+      if (choice.second_display) keep_to(Cores::first_half);
+    }
+    return helpers;
+  }
+
+  /// Once a worker has nothing to do, the others may have its cores. The caller holds the mutex.
+  void share_cores() {
+    if (std::exchange(halved_, false)) keep_every_thread_to(Cores::all);
+  }
+
   void help(const DeviceChoice& device) {
     std::optional<Renderer> renderer;
     try {
       renderer.emplace(device);
     } catch (...) {
-      return;  // The first worker has a context, and does all the work if it must.
+      // The first worker has a context, and does all the work if it must.
+      const std::lock_guard lock(mutex_);
+      return share_cores();
     }
     work(*renderer);
   }
@@ -94,6 +115,7 @@ class Pipeline {
   /// Waits while too many finished frames are queued behind a slow one.
   size_t claim() {
     std::unique_lock lock(mutex_);
+    if (finished_.size() >= most_queued || next_ >= jobs_.size()) share_cores();
     room_.wait(lock, [this] { return finished_.size() < most_queued; });
     return next_++;
   }
@@ -158,6 +180,7 @@ class Pipeline {
   Watchdog watchdog_;
   std::mutex mutex_;
   std::condition_variable room_;
+  bool halved_ = false;
   size_t next_ = 1;
   size_t delivered_ = 0;
   std::map<size_t, std::function<void()>> finished_;

@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/cores.h"
 #include "core/interrupt.h"
 #include "core/text.h"
 
@@ -50,6 +51,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Pipe pipe)
     close(errors_);
     throw std::system_error(error, std::generic_category(), arguments[0]);
   }
+  keep_to(Cores::all, pid_);
   on_interrupt(this, [pid = pid_] { kill(pid, SIGKILL); });
 }
 

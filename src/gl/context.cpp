@@ -69,6 +69,23 @@ std::vector<int> candidates(const std::vector<Device>& devices, const DeviceChoi
   return order;
 }
 
+std::mutex display_mutex;
+
+/// The first display lasts as long as the process. The second goes with its last context, and takes its threads along.
+std::shared_ptr<void> open_display(const Device& device, bool second) {
+  EGLDisplay first = egl_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(EGL_PLATFORM_DEVICE_EXT,
+                                                                                               device.handle, nullptr);
+  if (first == EGL_NO_DISPLAY) fail_step("eglGetPlatformDisplayEXT");
+  // Mesa tells displays apart by their lists of attributes, and an empty list from none.
+  constexpr EGLAttrib empty_list = EGL_NONE;
+  EGLDisplay other = second ? eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device.handle, &empty_list) : first;
+  if (other == first || other == EGL_NO_DISPLAY) return {first, [](EGLDisplay /*kept*/) {}};
+  static std::weak_ptr<void> in_use;
+  std::shared_ptr<void> display = in_use.lock();
+  if (!display) in_use = display = {other, eglTerminate};
+  return display;
+}
+
 EGLContext create_context(EGLDisplay display) {
   std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION,       4,
                                  EGL_CONTEXT_MINOR_VERSION,       5,
@@ -122,17 +139,14 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 Context::Context(const DeviceChoice& choice) {
-  static std::mutex starting;
-  const std::lock_guard one_at_a_time(starting);
+  const std::lock_guard one_at_a_time(display_mutex);
   const std::vector<Device> devices = enumerate_devices();
   std::string problems;
   for (const int number : candidates(devices, choice)) {
     try {
-      display_ = egl_function<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(
-          EGL_PLATFORM_DEVICE_EXT, devices[number].handle, nullptr);
-      if (display_ == EGL_NO_DISPLAY) fail_step("eglGetPlatformDisplayEXT");
-      if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) fail_step("eglInitialize");
-      context_ = create_context(display_);
+      display_ = open_display(devices[number], choice.second_display);
+      if (eglInitialize(display_.get(), nullptr, nullptr) == EGL_FALSE) fail_step("eglInitialize");
+      context_ = create_context(display_.get());
       device_ = {number, devices[number].software, gl_string(GL_RENDERER), gl_string(GL_VERSION)};
       return;
     } catch (const Error& error) {
@@ -143,9 +157,11 @@ Context::Context(const DeviceChoice& choice) {
 }
 
 Context::~Context() {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(display_, context_);
+  eglMakeCurrent(display_.get(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  eglDestroyContext(display_.get(), context_);
   eglReleaseThread();
+  const std::lock_guard one_at_a_time(display_mutex);
+  display_.reset();
 }
 
 void check_gl(const char* activity) {

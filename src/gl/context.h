@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@ struct DeviceChoice {
   enum class Kind { hardware_first, software_first, software, numbered };
   Kind kind = Kind::hardware_first;
   int number = 0;
+  bool second_display = false;  ///< llvmpipe's contexts queue for one rasteriser, unless their displays differ.
 };
 
 /// Sets the options that Mesa takes from the environment. Call it before any other thread starts.
@@ -40,7 +42,7 @@ class Context {
   const DeviceInfo& device() const { return device_; }
 
  private:
-  void* display_ = nullptr;
+  std::shared_ptr<void> display_;
   void* context_ = nullptr;
   DeviceInfo device_;
 };

@@ -9,6 +9,7 @@
 #include <memory>
 #include <utility>
 
+#include "core/cores.h"
 #include "core/parallel.h"
 #include "image/vectorise.h"
 
