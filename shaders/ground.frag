@@ -1,4 +1,4 @@
-// A matte floor that fades out with distance, or only the shadows that fall on it.
+// A matte floor that fades out with distance, or only the shadows that fall on it. Colour is multiplied by alpha.
 
 #include "color.glsl"
 #include "environment.glsl"
@@ -53,6 +53,6 @@ void main() {
   float kept = (dot(arriving, vec3(1)) + 1e-6) / (dot(open, vec3(1)) + 1e-6);
   o_color = vec4(0, 0, 0, presence * (1 - sqrt(kept)));
 #else
-  o_color = vec4(to_display(ts_base_color.rgb * arriving), presence * ts_base_color.a);
+  o_color = vec4(min(to_display(ts_base_color.rgb * arriving), 1), 1) * (presence * ts_base_color.a);
 #endif
 }

@@ -1,5 +1,5 @@
-// Asks the kernel for huge pages behind large allocations: ours, and the targets and textures of llvmpipe, which uses
-// posix_memalign. Faulting them in 4 KB at a time is otherwise a fifth of a single picture's cost.
+// Asks the kernel for huge pages behind large allocations: ours, the decoders', and the targets and textures of
+// llvmpipe. Faulting them in 4 KB at a time is otherwise a fifth of a single picture's cost.
 
 // Sanitizers bring their own allocators.
 #ifndef TESSERA_SANITIZED
@@ -11,7 +11,6 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
-#include <new>
 
 namespace {
 
@@ -27,19 +26,20 @@ void* advised(void* block, size_t size) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
-extern "C" int posix_memalign(void** block, size_t alignment, size_t size) noexcept {
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, *-reserved-identifier, cert-dcl*,
+// readability-identifier-naming): the C library's names
+extern "C" {
+
+void* __libc_malloc(size_t size);
+
+void* malloc(size_t size) noexcept { return advised(__libc_malloc(size), size); }
+
+int posix_memalign(void** block, size_t alignment, size_t size) noexcept {
   *block = advised(memalign(size >= 2 * huge_page ? huge_page : alignment, size), size);
   return *block != nullptr ? 0 : ENOMEM;
 }
-
-void* operator new(size_t size) {
-  void* block = advised(std::malloc(size), size);
-  if (block == nullptr) throw std::bad_alloc();
-  return block;
 }
-
-void operator delete(void* block) noexcept { std::free(block); }
-void operator delete(void* block, size_t /*size*/) noexcept { std::free(block); }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name, *-reserved-identifier, cert-dcl*,
+// readability-identifier-naming)
 
 #endif

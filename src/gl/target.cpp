@@ -31,12 +31,16 @@ Target::Target(const TargetFormat& format) : format_(format) {
   check_gl("making a target");
 }
 
-void Target::begin(const GLfloat* color) const {
+void Target::bind() const {
   constexpr std::array<GLenum, 2> buffers{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
-  constexpr std::array<GLfloat, 4> nothing{};
-  if (color == nullptr) color = nothing.data();
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
   glDrawBuffers(static_cast<GLsizei>(colors_.size()), buffers.data());
+}
+
+void Target::begin(const GLfloat* color) const {
+  constexpr std::array<GLfloat, 4> nothing{};
+  if (color == nullptr) color = nothing.data();
+  bind();
   glDisable(GL_SCISSOR_TEST);
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   glDepthMask(GL_TRUE);

@@ -20,6 +20,8 @@ class Target {
  public:
   explicit Target(const TargetFormat& format);
 
+  void bind() const;
+
   /// Binds it, and clears every colour buffer to `color`, depth to 1 and stencil to 0.
   void begin(const GLfloat* color = nullptr) const;
 

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "render/passes/buffers.h"
 #include "render/passes/color_pass.h"
+#include "render/passes/underlay.h"
 
 namespace tessera {
 namespace {

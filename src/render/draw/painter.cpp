@@ -234,11 +234,11 @@ void Painter::check_time(const DrawItem& item) const {
              setup_->time_limit_seconds);
 }
 
-void Painter::draw_screen(std::string_view fragment, const Rect& window,
+void Painter::draw_screen(std::string_view fragment, bool lit, const PipelineState& state, const Rect& window,
                           const std::function<void(const gl::Program&)>& set_uniforms) {
-  set_uniforms(
-      use(resources_.program(hash_of(fragment, lighting_), [&] { return screen_stages(fragment, lighting_); })));
-  gl::apply({.depth_test = Compare::always, .depth_write = false, .viewport = setup_->picture()}, window);
+  const std::string_view defines = lit ? std::string_view(lighting_) : "";
+  set_uniforms(use(resources_.program(hash_of(fragment, defines), [&] { return screen_stages(fragment, defines); })));
+  gl::apply(state, window);
   attach(vertex_array_, built_in_feeds(), screen_.batches[0], *resources_.upload(screen_, 0));
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -24,8 +24,9 @@ class Painter {
 
   void draw(const DrawItem& item, const Pass& pass);
 
-  /// Covers the picture, or the window of it, with one of the fragment shaders in shaders/.
-  void draw_screen(std::string_view fragment, const Rect& window,
+  /// Covers the state's viewport with one of the fragment shaders in shaders/, at the depth 0.5. A shader that is `lit`
+  /// is given the definitions of the scene's lighting.
+  void draw_screen(std::string_view fragment, bool lit, const PipelineState& state, const Rect& window,
                    const std::function<void(const gl::Program&)>& set_uniforms);
 
   /// Where an item's own fragment shader writes the output of this name.

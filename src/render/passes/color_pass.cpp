@@ -1,10 +1,11 @@
 #include "render/passes/color_pass.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
-#include <glm/matrix.hpp>
 
 #include "render/draw/visibility.h"
+#include "render/passes/underlay.h"
 
 namespace tessera {
 namespace {
@@ -30,6 +31,15 @@ Image filled(glm::ivec2 size, const Color& color) {
   return image;
 }
 
+/// Holds an area, with even corners, which keep the 2 by 2 blocks of derivatives in place.
+Rect on_even_corners(const Rect& area, const Setup& setup) {
+  if (area.empty()) return {};
+  const int left = area.x / 2 * 2;
+  const int bottom = area.bottom() + (setup.scene().size.y - area.bottom()) % 2;
+  const auto even = [](int pixels) { return pixels + pixels % 2; };
+  return {left, bottom - even(bottom - area.y), even(area.right() - left), even(bottom - area.y)};
+}
+
 /// The parts of the picture to draw. Clearing and resolving samples is much of llvmpipe's work, so these cover only
 /// what the items can touch.
 std::vector<Rect> windows(const Setup& setup, std::span<const DrawItem> items) {
@@ -39,17 +49,23 @@ std::vector<Rect> windows(const Setup& setup, std::span<const DrawItem> items) {
     if (item.shader) return {setup.picture()};
     area = enclosing(area, item.extent);
   }
-  // Even corners keep the 2 by 2 blocks of derivatives in place.
-  const int left = area.x / 2 * 2;
-  const int bottom = area.bottom() + (setup.scene().size.y - area.bottom()) % 2;
-  const auto span = [](int pixels) { return std::min(pixels + pixels % 2, tile_side); };
+  area = on_even_corners(area, setup);
   std::vector<Rect> tiles;
-  for (int y = bottom; !area.empty() && y > area.y; y -= tile_side) {
-    for (int x = left; x < area.right(); x += tile_side) {
-      tiles.push_back({x, y - span(y - area.y), span(area.right() - x), span(y - area.y)});
+  for (int y = area.bottom(); y > area.y; y -= tile_side) {
+    for (int x = area.x; x < area.right(); x += tile_side) {
+      tiles.push_back(intersection(area, {x, y - tile_side, tile_side, tile_side}));
     }
   }
   return tiles;
+}
+
+template <class Pixel>
+std::unique_ptr<Pixel[]> read_area(const gl::Target& target, const Rect& window, const Rect& area) {
+  auto pixels = std::make_unique_for_overwrite<Pixel[]>(size_t{1} * area.width * area.height);
+  const int top = target.format().size.y - (window.bottom() - area.y);
+  target.read({area.x - window.x, top, area.width, area.height}, GL_RGBA,
+              sizeof(Pixel) == 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, pixels.get());
+  return pixels;
 }
 
 class ColorPass {
@@ -60,7 +76,9 @@ class ColorPass {
         items_(items),
         output_(output),
         background_(output.empty() ? scene_.background_color() : Color{{0, 0, 0, 1}}),
-        image_(filled(scene_.size, background_)) {}
+        image_(filled(scene_.size, background_)),
+        underlaid_(image_.channels == 3 && scene_.samples == 4 && output.empty() && painter.takes_shortcuts() &&
+                   can_underlay(painter.setup(), items)) {}
 
   Image draw() {
     for (const Rect& window : windows(painter_.setup(), items_)) {
@@ -76,6 +94,38 @@ class ColorPass {
  private:
   /// Returns the target that holds one sample for each pixel.
   std::shared_ptr<const gl::Target> draw_window(const Rect& window, glm::dvec2 jitter) {
+    if (scene_.samples == 1) return draw_items(window, jitter);
+    const Rect area = underlaid_ ? objects_in(window) : window;
+    const auto samples = area.empty() ? nullptr : draw_items(area, jitter);
+    auto resolved = painter_.resources().roomy_target({{window.width, window.height},
+                                                       color_format(background_),
+                                                       GL_NONE,
+                                                       underlaid_ ? GLenum{GL_DEPTH_COMPONENT16} : GLenum{GL_NONE}});
+    if (underlaid_) {
+      resolved->begin();
+    } else {
+      resolved->bind();
+    }
+    if (samples) {
+      // llvmpipe's own blit is no faster, and its program is compiled afresh in every process.
+      Resources::bind(0, samples->color());
+      painter_.draw_screen("resolve.frag", false, {.viewport = area}, window, [&](const gl::Program& program) {
+        program.set("ts_size", glm::vec2(area.width, area.height));
+      });
+    }
+    if (underlaid_) draw_underlay(painter_, items_, window);
+    return resolved;
+  }
+
+  Rect objects_in(const Rect& window) const {
+    Rect area;
+    for (const DrawItem& item : items_) {
+      if (item.object != nullptr) area = enclosing(area, intersection(item.extent, window));
+    }
+    return on_even_corners(area, painter_.setup());
+  }
+
+  std::shared_ptr<const gl::Target> draw_items(const Rect& window, glm::dvec2 jitter) {
     const GLenum format = color_format(background_);
     const bool stencil =
         std::ranges::any_of(items_, [](const DrawItem& item) { return item.state.stencil != StencilState(); });
@@ -83,9 +133,9 @@ class ColorPass {
     auto target = painter_.resources().roomy_target(
         {size, format, GL_NONE, stencil ? GLenum{GL_DEPTH24_STENCIL8} : GLenum{GL_DEPTH_COMPONENT24},
          scene_.samples > 1 ? 4 : 0});
-    const glm::vec4 clear = clear_color(background_);
+    const glm::vec4 clear = underlaid_ ? glm::vec4(0) : clear_color(background_);
     target->begin(&clear.r);
-    if (output_.empty()) draw_backdrop(painter_, window);
+    if (output_.empty() && !underlaid_) draw_backdrop(painter_, window);
     Pass pass{.window = window, .jitter = jitter, .adjust = [this](const DrawItem& /*item*/, PipelineState& state) {
                 keep_color_multiplied(state, background_);
                 if (paints_black_) state.blend = {BlendFactor::zero, BlendFactor::zero};
@@ -98,14 +148,9 @@ class ColorPass {
     }
     for (const DrawItem& item : items_) {
       if (!output_.empty()) choose_output(item);
-      painter_.draw(item, pass);
+      if (item.object != nullptr || !underlaid_) painter_.draw(item, pass);
     }
-    if (scene_.samples == 1) return target;
-    auto resolved = painter_.resources().roomy_target({size, format});
-    glDisable(GL_SCISSOR_TEST);
-    glBlitNamedFramebuffer(target->framebuffer(), resolved->framebuffer(), 0, 0, size.x, size.y, 0, 0, size.x, size.y,
-                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    return resolved;
+    return target;
   }
 
   /// An opaque item without the output paints black, and so still hides what is behind it.
@@ -117,22 +162,13 @@ class ColorPass {
     paints_black_ = !location;
   }
 
-  template <class Pixel>
-  std::unique_ptr<Pixel[]> draw_and_read(const Rect& window, const Rect& area, glm::dvec2 jitter) {
-    auto pixels = std::make_unique_for_overwrite<Pixel[]>(size_t{1} * area.width * area.height);
-    const auto target = draw_window(window, jitter);
-    const int top = target->format().size.y - (window.bottom() - area.y);
-    target->read({area.x - window.x, top, area.width, area.height}, GL_RGBA,
-                 sizeof(Pixel) == 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, pixels.get());
-    return pixels;
-  }
-
   void copy_opaque(const Rect& window) {
     const Rect area = intersection(window, painter_.setup().picture());
-    const auto pixels = draw_and_read<uint32_t>(window, area, {0, 0});
+    const auto pixels = read_area<uint32_t>(*draw_window(window, {0, 0}), window, area);
     for (int row = 0; row < area.height; ++row) {
-      const uint32_t* from = &pixels[size_t{1} * row * area.width];
+      uint32_t* from = &pixels[size_t{1} * row * area.width];
       uint8_t* to = image_.at(area.x, area.bottom() - 1 - row);
+      if (underlaid_) lay_over({from, from + area.width}, std::bit_cast<uint32_t>(to_bytes(background_)));
       // Four bytes go faster than three, and the next pixel overwrites the spare one.
       for (const uint32_t* last = from + area.width - 1; from < last; to += 3) std::memcpy(to, from++, 4);
       std::memcpy(to, from, 3);
@@ -150,9 +186,9 @@ class ColorPass {
     for (int pass = 0; pass < passes; ++pass) {
       const glm::dvec2 jitter = passes > 1 ? jitters[pass] : glm::dvec2(0);
       if (image_.channels == 4) {
-        add(draw_and_read<std::array<uint16_t, 4>>(window, area, jitter), 1);
+        add(read_area<std::array<uint16_t, 4>>(*draw_window(window, jitter), window, area), 1);
       } else {
-        add(draw_and_read<std::array<uint8_t, 4>>(window, area, jitter), 257);
+        add(read_area<std::array<uint8_t, 4>>(*draw_window(window, jitter), window, area), 257);
       }
     }
     const float full = 65535.0F * passes;
@@ -178,6 +214,7 @@ class ColorPass {
   const std::string& output_;
   Color background_;
   Image image_;
+  bool underlaid_;  ///< The backdrop and the ground are drawn apart from the objects.
   bool paints_black_ = false;
 };
 
@@ -192,18 +229,6 @@ GLenum color_format(const Color& background) { return to_bytes(background).a < 2
 
 void keep_color_multiplied(PipelineState& state, const Color& background) {
   if (state.blend.replaces() && color_format(background) != GL_RGBA8) state.blend.src = BlendFactor::src_alpha;
-}
-
-void draw_backdrop(Painter& painter, const Rect& window) {
-  const Setup& setup = painter.setup();
-  if (!setup.scene().environment.backdrop) return;
-  if (setup.environment) painter.resources().bind_panorama(0, *setup.environment);
-  // An orthographic view would see a single point of it, so it gets an ordinary lens.
-  const glm::dvec2 lens = setup.view.half_size * (setup.view.orthographic ? 0.3 / setup.view.half_size.y : 1);
-  const glm::dmat3 rays =
-      glm::transpose(glm::dmat3(setup.view.matrix)) * glm::dmat3(lens.x, 0, 0, 0, lens.y, 0, 0, 0, -1);
-  painter.draw_screen("backdrop.frag", window,
-                      [&](const gl::Program& program) { program.set("ts_rays", glm::mat3(rays)); });
 }
 
 Image draw_picture(Painter& painter, std::span<const DrawItem> items, const std::string& output) {

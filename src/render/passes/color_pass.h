@@ -20,7 +20,4 @@ GLenum color_format(const Color& background);
 /// Makes a draw that replaces what is there store its colour multiplied too, where the picture keeps alpha.
 void keep_color_multiplied(PipelineState& state, const Color& background);
 
-/// Draws the environment over the whole target, if the scene asks for that.
-void draw_backdrop(Painter& painter, const Rect& window);
-
 }  // namespace tessera

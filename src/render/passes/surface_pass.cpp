@@ -56,7 +56,7 @@ std::shared_ptr<const gl::Target> draw_occlusion(Painter& painter, const Ssao& s
   const auto filter = [&](std::string_view shader, const gl::Target& from, const gl::Target& to, glm::vec2 axis) {
     to.begin();
     Resources::bind(0, from.color());
-    painter.draw_screen(shader, setup.picture(), [&](const gl::Program& program) {
+    painter.draw_screen(shader, false, {.viewport = setup.picture()}, setup.picture(), [&](const gl::Program& program) {
       program.set("ts_view_turn", glm::mat3(view.matrix));
       program.set("ts_lens", view.orthographic ? glm::vec4(0, 0, view.half_size) : glm::vec4(view.half_size, 0, 0));
       program.set("ts_settings", glm::vec2(std::max(radius, 1e-18), settings.strength));

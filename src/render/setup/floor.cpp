@@ -94,8 +94,10 @@ std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::s
                               {area.size().x, 1, area.size().z});
   item.look.color = ground.color.value_or(Color{{0.8F, 0.8F, 0.8F, 1}}).linear();
   item.takes_shadow = true;
+  BlendState over = blend_state(BlendPreset::alpha);
+  over.src = BlendFactor::one;
   item.state = {.depth_write = !floor.shadow_only || floor.cuts_scene,
-                .blend = blend_state(BlendPreset::alpha),
+                .blend = over,
                 .cull = Cull::back,
                 .viewport = {0, 0, scene.size.x, scene.size.y},
                 .polygon_offset = {1, 4}};

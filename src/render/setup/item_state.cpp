@@ -79,8 +79,11 @@ void decide_state(DrawItem& item, const Scene& scene) {
 
 bool has_plain_state(const DrawItem& item) {
   const State& state = item.object->state;
-  return !sets_own_order(item) && !state.cull && state.clip_planes.empty() && state.color_write.empty() &&
-         !item.shader && item.look.alpha_mode == AlphaMode::opaque;
+  return paints_over(item) && !state.cull && state.clip_planes.empty() && item.look.alpha_mode == AlphaMode::opaque;
+}
+
+bool paints_over(const DrawItem& item) {
+  return !sets_own_order(item) && item.object->state.color_write.empty() && !item.shader;
 }
 
 void order_for_drawing(std::vector<DrawItem>& items, const glm::dmat4& view) {

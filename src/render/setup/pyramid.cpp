@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "asset/mesh.h"
+#include "core/parallel.h"
 #include "scene/color.h"
 
 namespace tessera {
@@ -29,10 +30,9 @@ struct Transfer {
   }
 };
 
-Image halve(const Image& image, const Transfer& transfer) {
-  Image half(std::max(image.width / 2, 1), std::max(image.height / 2, 1), 4);
+void halve_rows(const Image& image, const Transfer& transfer, Image& half, int first, int end_row) {
   const int next = image.width > 1 ? 4 : 0;
-  for (int y = 0; y < half.height; ++y) {
+  for (int y = first; y < end_row; ++y) {
     const uint8_t* above = image.at(0, 2 * y);
     const uint8_t* below = image.at(0, std::min(2 * y + 1, image.height - 1));
     uint8_t* out = half.at(0, y);
@@ -47,6 +47,15 @@ Image halve(const Image& image, const Transfer& transfer) {
       std::memcpy(out, texel.data(), 4);
     }
   }
+}
+
+Image halve(const Image& image, const Transfer& transfer) {
+  Image half(std::max(image.width / 2, 1), std::max(image.height / 2, 1), 4);
+  const int band = 1 + (1 << 16) / half.width;
+  parallel_for((half.height + band - 1) / band, [&](size_t i) {
+    const int first = static_cast<int>(i) * band;
+    halve_rows(image, transfer, half, first, std::min(first + band, half.height));
+  });
   return half;
 }
 
