@@ -44,13 +44,13 @@ TEST(Underlay, GivesThePlainPictureButForRounding) {
   Renderer renderer({DeviceChoice::Kind::software});
   for (int i = 0; i < 12; ++i) {
     // Every fifth is wider than a tile. Culling is set, as it would otherwise be another shortcut.
-    const uint32_t width = (i % 5 == 4 ? 2100 : 60) + random() % 40;
-    const uint32_t height = 50 + random() % 40;
+    const uint32_t width = (i % 5 == 4 ? 2100 : 300) + random() % 40;
+    const uint32_t height = 240 + random() % 40;
     const std::string text = fmt::format(
         R"({{"size": [{}, {}], "samples": 4, {}, "camera": {{"orbit": {}}}, "objects": [
             {{"type": "box", "state": {{"cull": "back"}}}},
             {{"type": "box", "state": {{"cull": "back"}}, "position": [{}, 0, 0.3], "material": {{"color": [0.2, 0.5, 1, {}]}}}}]}})",
-        width, height, surroundings[i % 4], random() % 360, width > 2048 ? 20 : 1.5, i % 3 == 0 ? 0.5 : 1);
+        width, height, surroundings[i % 4], random() % 360, width > 2048 ? 8 : 1.5, i % 3 == 0 ? 0.5 : 1);
     ASSERT_TRUE(underlays(text)) << text;
     EXPECT_LE(largest_difference(text, renderer), 2) << text;
   }
