@@ -28,7 +28,7 @@ vec3 lamp_on_floor(int index, bool is_local, vec3 position) {
 
 void main() {
   vec3 position = fragment_position();
-  vec3 sky = ts_ambient * environment_diffuse(up);
+  vec3 sky = AMBIENT * environment_diffuse(up);
   vec3 fill = vec3(0);
 #if LIGHT_COUNT > SHADOW_COUNT
   for (int i = SHADOW_COUNT; i < LIGHT_COUNT; ++i) fill += lamp_on_floor(i, i >= FIRST_LOCAL_LIGHT, position);

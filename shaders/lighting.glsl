@@ -4,8 +4,6 @@
 #include "environment.glsl"
 #include "lights.glsl"
 
-uniform vec4 ts_eye;  // A position with w = 1, or for an orthographic view the way to the eye with w = 0.
-
 struct Surface {
   vec3 position;
   vec3 normal;
@@ -15,7 +13,7 @@ struct Surface {
   float roughness;
 };
 
-vec3 way_to_eye(vec3 position) { return normalize(ts_eye.xyz - position * ts_eye.w); }
+vec3 way_to_eye(vec3 position) { return normalize(EYE - position * ts_eye.w); }
 
 Surface make_surface(vec3 position, vec3 normal, vec3 color, float metallic, float roughness) {
   return Surface(position, normal, way_to_eye(position), color * (0.96 * (1 - metallic)),
@@ -51,7 +49,7 @@ vec3 unshadowed_light(Surface s) {
 #if defined(LAST_LAMP_IS_SOFT) && !defined(NO_SURFACE)
   // Only the default lamps have a soft one, and their other one is the first.
   const int last = LIGHT_COUNT - 1;
-  sum = ts_light_colors[last].rgb * s.diffuse * max(dot(s.normal, ts_light_places[last].xyz), 0);
+  sum = LIGHT_COLOR(last) * s.diffuse * max(dot(s.normal, LIGHT_PLACE(last)), 0);
   if (SHADOW_COUNT == 0) sum += lamp_light(s, 0, false);
 #elif LIGHT_COUNT > SHADOW_COUNT
   for (int i = SHADOW_COUNT; i < FIRST_LOCAL_LIGHT; ++i) sum += lamp_light(s, i, false);
@@ -67,6 +65,6 @@ vec3 ambient_light(Surface s) {
   float fresnel = grazing * grazing * grazing * grazing * grazing;
   vec3 reflected = s.reflectance + max(1 - s.roughness - s.reflectance, 0) * fresnel;
   vec3 mirror = normalize(mix(reflect(-s.to_eye, s.normal), s.normal, 0.8 * s.roughness * s.roughness * s.roughness));
-  return ts_ambient * (reflected * environment_specular(mirror, s.roughness) +
-                       (1 - reflected) / 0.96 * s.diffuse * environment_diffuse(s.normal));
+  return AMBIENT * (reflected * environment_specular(mirror, s.roughness) +
+                    (1 - reflected) * (1 / 0.96) * s.diffuse * environment_diffuse(s.normal));
 }

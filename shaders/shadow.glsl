@@ -1,6 +1,8 @@
 #pragma once
 // Percentage-closer filtering (Reeves, Salesin and Cook, 1987) of the lights' depth maps.
 
+#include "quick.glsl"
+
 #if SHADOW_COUNT > 0
 
 layout(binding = UNIT_SHADOWS) uniform sampler2DShadow ts_shadow_maps[SHADOW_COUNT];
@@ -44,7 +46,7 @@ float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 li
     position -= light.xyz;
     cell = turn_to_face(position, normal);
   }
-  vec4 projected = ts_shadow_matrices[index] * vec4(position, 1);
+  vec4 projected = SHADOW_MATRIX(index, is_local) * vec4(position, 1);
   vec3 centre = is_local ? projected.xyz / projected.w : projected.xyz;
   // Outside the map, a depth before the nearest makes every tap lit.
   bool outside = (is_local && projected.w <= 0) || abs(centre.x - 0.5) > 0.5 || abs(centre.y - 0.5) > 0.5;

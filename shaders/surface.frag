@@ -2,11 +2,10 @@
 
 #include "fragment.glsl"
 #include "material.glsl"
+#include "quick.glsl"
 
 #ifdef LIT
 #include "lighting.glsl"
-#else
-uniform vec4 ts_eye;
 #endif
 
 #ifdef HAS_NORMAL
@@ -89,8 +88,10 @@ vec3 shade(vec3 position, vec3 color, vec3 texel) {
 
 #ifdef EMISSIVE_MAP
   return sum + ts_emissive.rgb * texture(ts_emissive_map, EMISSIVE_MAP).rgb;
-#else
+#elif defined(EMISSIVE)
   return sum + ts_emissive.rgb;
+#else
+  return sum;
 #endif
 }
 #endif

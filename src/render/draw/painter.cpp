@@ -66,11 +66,13 @@ void Painter::begin_frame(const Setup& setup) {
   setup_ = &setup;
   frame_start_ = std::chrono::steady_clock::now();
   ++frame_;
+  if (takes_shortcuts()) bind_quick_uniforms(quick_uniforms_, setup);
   use_effects({}, 0);
 }
 
 void Painter::use_effects(const Effects& effects, GLuint shadow_map) {
   lighting_ = lighting_defines(*setup_, effects);
+  if (takes_shortcuts()) lighting_ += "#define QUICK_UNIFORMS\n";
   shadow_map_ = shadow_map != 0 ? shadow_map : no_shadow_;
 }
 

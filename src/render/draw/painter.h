@@ -52,6 +52,7 @@ class Painter {
   Resources resources_;
   gl::Handle vertex_array_ = gl::make_vertex_array();
   gl::Handle chosen_indices_ = gl::make_buffer(nullptr, 0);
+  gl::Handle quick_uniforms_ = gl::make_buffer(nullptr, 0);
   gl::Handle no_shadow_;  ///< A map that shadows nothing.
   Geometry screen_;
   const Setup* setup_ = nullptr;

@@ -1,5 +1,7 @@
 #include "render/draw/uniforms.h"
 
+#include <algorithm>
+#include <bit>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 #include <numbers>
@@ -17,6 +19,25 @@ glm::vec4 cone_of(const Light& light) {
   return glm::dvec4(-light.direction, -outer) * scale;
 }
 
+glm::vec4 place_of(const Lamp& lamp, const Setup& setup) {
+  return lamp.is_local() ? glm::dvec4(lamp.light.position - setup.origin, 1) : glm::dvec4(-lamp.light.direction, 0);
+}
+
+glm::dmat4 to_shadow_map(const ShadowPlan& plan, const Setup& setup) {
+  return shadow_matrix(plan, plan.views.size() > 1 ? glm::dmat4(1) : plan.views[0] * translation(setup.origin));
+}
+
+glm::vec4 eye_of(const Setup& setup) {
+  const View& view = setup.view;
+  return view.orthographic ? glm::dvec4(view.backward(), 0) : glm::dvec4(view.eye - setup.origin, 1);
+}
+
+double ambient_of(const Setup& setup) {
+  const Scene& scene = setup.scene();
+  const double mean = setup.environment && scene.environment.normalize ? setup.environment->mean_luminance() : 0;
+  return mean > 0 ? scene.ambient / mean : scene.ambient;
+}
+
 void set_lamps(const gl::Program& program, const Setup& setup) {
   std::vector<glm::vec4> places;
   std::vector<glm::vec4> colors;
@@ -26,14 +47,12 @@ void set_lamps(const gl::Program& program, const Setup& setup) {
   std::vector<glm::mat4> plane_matrices;
   for (const Lamp& lamp : setup.lamps) {
     const Light& light = lamp.light;
-    places.emplace_back(lamp.is_local() ? glm::dvec4(light.position - setup.origin, 1)
-                                        : glm::dvec4(-light.direction, 0));
+    places.push_back(place_of(lamp, setup));
     colors.emplace_back(lamp.radiance, light.range ? 1 / (*light.range * *light.range) : 0);
     cones.push_back(cone_of(light));
     if (!lamp.shadow) continue;
     const ShadowPlan& plan = *lamp.shadow;
-    const glm::dmat4 matrix =
-        shadow_matrix(plan, plan.views.size() > 1 ? glm::dmat4(1) : plan.views[0] * translation(setup.origin));
+    const glm::dmat4 matrix = to_shadow_map(plan, setup);
     matrices.emplace_back(matrix);
     plane_matrices.emplace_back(glm::transpose(glm::inverse(matrix)));
     const double softness = plan.settings.softness;
@@ -143,20 +162,42 @@ glm::dmat3 normal_matrix(const glm::dmat4& matrix) {
 void set_frame_uniforms(const gl::Program& program, const Setup& setup) {
   const Scene& scene = setup.scene();
   const View& view = setup.view;
-  double ambient = scene.ambient;
-  if (const auto& environment = setup.environment) {
-    program.set("ts_irradiance", environment->irradiance);
-    if (scene.environment.normalize && environment->mean_luminance() > 0) ambient /= environment->mean_luminance();
-  }
-  program.set("ts_ambient", ambient);
+  if (setup.environment) program.set("ts_irradiance", setup.environment->irradiance);
+  program.set("ts_ambient", ambient_of(setup));
   program.set("ts_environment_turn",
               glm::mat3(glm::rotate(glm::dmat4(1), -glm::radians(scene.environment.rotation), {0, 1, 0})));
   program.set("ts_exposure", std::exp2(scene.exposure));
-  program.set("ts_eye",
-              glm::vec4(view.orthographic ? glm::dvec4(view.backward(), 0) : glm::dvec4(view.eye - setup.origin, 1)));
+  program.set("ts_eye", eye_of(setup));
   program.set("ts_view_depth", glm::vec4(-view.backward(), glm::dot(view.eye - setup.origin, view.backward())));
-  if (program.uses("ts_light_places")) set_lamps(program, setup);
+  set_lamps(program, setup);
   if (setup.floor) set_floor(program, *setup.floor, setup.origin);
+}
+
+void bind_quick_uniforms(GLuint buffer, const Setup& setup) {
+  struct QuickUniforms {
+    glm::vec3 eye;
+    float ambient;
+    std::array<glm::vec3, 2> light_places;
+    std::array<glm::vec3, 2> light_colors;
+    glm::mat4x3 shadow_matrix;
+  } values{.eye = eye_of(setup), .ambient = static_cast<float>(ambient_of(setup))};
+  for (size_t i = 0; i < 2 && i < setup.lamps.size(); ++i) {
+    const Lamp& lamp = setup.lamps[i];
+    values.light_places[i] = place_of(lamp, setup);
+    values.light_colors[i] = lamp.radiance;
+    if (i == 0 && lamp.shadow) values.shadow_matrix = glm::mat4x3(to_shadow_map(*lamp.shadow, setup));
+  }
+  // No GL asks for a wider alignment than this.
+  struct alignas(256) Block {
+    uint64_t pair;
+  };
+  const auto pairs = std::bit_cast<std::array<uint64_t, 14>>(values);
+  std::array<Block, pairs.size()> blocks{};
+  std::ranges::transform(pairs, blocks.begin(), [](uint64_t pair) { return Block{pair}; });
+  glNamedBufferData(buffer, sizeof blocks, blocks.data(), GL_STREAM_DRAW);
+  for (GLuint i = 0; i < blocks.size(); ++i) {
+    glBindBufferRange(GL_UNIFORM_BUFFER, i, buffer, i * GLintptr{sizeof(Block)}, sizeof(glm::vec4));
+  }
 }
 
 void set_draw_uniforms(const gl::Program& program, const DrawContext& draw) {

@@ -18,7 +18,10 @@ struct DrawContext {
 /// The values of tessera's own shaders that hold for a whole frame: lamps, shadows, environment and floor.
 void set_frame_uniforms(const gl::Program& program, const Setup& setup);
 
-/// Their values for one draw.
+/// Fills `buffer` with those that shaders/quick.glsl reads from blocks, and binds them.
+void bind_quick_uniforms(GLuint buffer, const Setup& setup);
+
+/// The values for one draw.
 void set_draw_uniforms(const gl::Program& program, const DrawContext& draw);
 
 /// From world space, or a point light's face, to the 0 to 1 coordinates of that face of the map.

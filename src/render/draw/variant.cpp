@@ -151,6 +151,7 @@ void define_surface(const Defines& defines, const DrawItem& item, Output output)
   defines.flag("SHOW_DEPTH", look.shading == Shading::depth);
   defines.flag("LIT", look.lit());
   defines.flag("GOURAUD", look.shading == Shading::gouraud && inputs.normal && last_user_stage(item) == nullptr);
+  defines.flag("EMISSIVE", look.lit() && look.emissive != glm::vec3(0));
   defines.flag("TAKES_SHADOWS", item.takes_shadow);
 }
 
