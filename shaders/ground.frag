@@ -39,11 +39,11 @@ void main() {
   occlusion *= 1 - ts_contact * textureLod(ts_contact_map, position.xz * ts_contact_place.xy + ts_contact_place.zw, 0).r;
 #endif
   vec3 arriving = sky * occlusion + fill;
-#define ADD_LAMP(index, is_local, taps, faces)                           \
-  {                                                                      \
-    vec3 lamp = lamp_on_floor(index, is_local, position);                \
-    open += lamp;                                                        \
-    arriving += lamp * SHADOW_OF(index, is_local, taps, faces, position, up); \
+#define ADD_LAMP(index, is_local, taps, faces)                              \
+  {                                                                         \
+    vec3 lamp = lamp_on_floor(index, is_local, position);                   \
+    open += lamp;                                                           \
+    arriving += SHADOWED(lamp, index, is_local, taps, faces, position, up); \
   }
   EACH_SHADOW(ADD_LAMP)
 

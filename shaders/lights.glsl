@@ -25,5 +25,6 @@ vec3 incoming_light(int index, bool is_local, vec3 position, out vec3 to_light) 
 
 #endif
 
-#define SHADOW_OF(index, is_local, taps, faces, position, normal) \
-  sample_shadow(ts_shadow_maps[index], index, taps, faces, vec4(LIGHT_PLACE(index), is_local ? 1 : 0), position, normal)
+#define SHADOWED(lamp, index, is_local, taps, faces, position, normal)                                              \
+  lamp * sample_shadow(ts_shadow_maps[index], index, taps, faces, vec4(LIGHT_PLACE(index), is_local ? 1 : 0), lamp, \
+                       position, normal)

@@ -29,8 +29,10 @@ vec2 turn_to_face(inout vec3 offset, inout vec3 normal) {
 }
 
 // The share of light `index` that reaches a point. `light` is the light's position with w = 1, or the way to it with
-// w = 0. `taps` and `faces` are constants, so that the compiler keeps only the branches that this light needs.
-float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 light, vec3 position, vec3 normal) {
+// w = 0. `taps` and `faces` are constants, so that the compiler keeps only the branches that this light needs. `lamp`
+// is what the light would add: where that is nothing, the answer may be any.
+float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 light, vec3 lamp, vec3 position,
+                    vec3 normal) {
   vec4 settings = ts_shadow_filters[index];
   bool is_local = light.w == 1;
   vec3 to_light = is_local ? light.xyz - position : light.xyz;
@@ -48,31 +50,35 @@ float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 li
   }
   vec4 projected = SHADOW_MATRIX(index, is_local) * vec4(position, 1);
   vec3 centre = is_local ? projected.xyz / projected.w : projected.xyz;
-  // Outside the map, a depth before the nearest makes every tap lit.
-  bool outside = (is_local && projected.w <= 0) || abs(centre.x - 0.5) > 0.5 || abs(centre.y - 0.5) > 0.5;
-  centre = vec3((centre.xy + cell) * cell_size, outside ? -1e9 : centre.z - settings.w);
+  bool idle = lamp == vec3(0) || (is_local && projected.w <= 0) || abs(centre.x - 0.5) > 0.5 || abs(centre.y - 0.5) > 0.5;
+  // A depth before the nearest makes every tap lit. llvmpipe skips no branch, but it does leave a loop early.
+  centre = idle ? vec3(0, 0, -1e9) : vec3((centre.xy + cell) * cell_size, centre.z - settings.w);
+  int count = idle ? 1 : taps;
 
   vec2 reach = settings.x * settings.y * cell_size;
-  if (taps == 1) return texture(map, centre);
+  if (taps == 1) return textureLod(map, centre, 0);
+  float sum = 0;
+  int i = 0;
   if (taps == 4) {
-    vec3 corner = vec3(0.5 * reach, 0);
-    vec3 other = corner * vec3(1, -1, 0);
-    return 0.25 * (texture(map, centre + corner) + texture(map, centre - corner) + texture(map, centre + other) +
-                   texture(map, centre - other));
+    vec2 corner = vec2(0.5);
+    do {
+      sum += textureLod(map, vec3(centre.xy + corner * reach, centre.z), 0);
+      corner = vec2(-corner.y, corner.x);
+    } while (++i < count);
+    return idle ? 1 : sum / taps;
   }
 
   // A wide filter follows the receiver's plane, which a bias large enough to cover it would lift shadows off.
   vec4 plane = ts_shadow_plane_matrices[index] * vec4(normal, -dot(normal, position));
-  vec2 slope = settings.z > 0 && !outside && abs(cosine) > 0.02 ? -plane.xy / plane.z * settings.x * settings.y : vec2(0);
+  vec2 slope = settings.z > 0 && !idle && abs(cosine) > 0.02 ? -plane.xy / plane.z * settings.x * settings.y : vec2(0);
   const mat2 golden_turn = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
   vec2 spoke = vec2(1, 0);
-  float sum = 0;
-  for (int i = 0; i < taps; ++i) {
-    vec2 offset = spoke * sqrt((i + 0.5) / taps);
-    sum += texture(map, vec3(centre.xy + offset * reach, centre.z + dot(slope, offset)));
+  do {
+    vec2 offset = spoke * sqrt((i + 0.5) * (1.0 / taps));
+    sum += textureLod(map, vec3(centre.xy + offset * reach, centre.z + dot(slope, offset)), 0);
     spoke = golden_turn * spoke;
-  }
-  return sum / taps;
+  } while (++i < count);
+  return idle ? 1 : sum / taps;
 }
 
 #endif

@@ -79,8 +79,11 @@ vec3 shade(vec3 position, vec3 color, vec3 texel) {
 #endif
 
 #ifdef TAKES_SHADOWS
-#define ADD_LAMP(index, is_local, taps, faces) \
-  sum += LAMP(index, is_local) * SHADOW_OF(index, is_local, taps, faces, position, plain);
+#define ADD_LAMP(index, is_local, taps, faces)                            \
+  {                                                                       \
+    vec3 lamp = LAMP(index, is_local);                                    \
+    sum += SHADOWED(lamp, index, is_local, taps, faces, position, plain); \
+  }
 #else
 #define ADD_LAMP(index, is_local, taps, faces) sum += LAMP(index, is_local);
 #endif
