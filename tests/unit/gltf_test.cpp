@@ -82,6 +82,22 @@ TEST(Gltf, StripsFansAndLoopsKeepTheirWinding) {
   EXPECT_EQ(order(6), "120230340");
 }
 
+TEST(Gltf, PrimitivesThatDifferOnlyInMaterialShareAMesh) {
+  const std::string file =
+      Glb()
+          .add<uint8_t>("SCALAR", 3, {0, 2, 1})
+          .with(
+              R"("attributes":{"POSITION":0},"material":0},{"attributes":{"POSITION":0},"material":1},
+         {"attributes":{"POSITION":0},"indices":1,"material":1)",
+              R"("nodes":[{"mesh":0}],"materials":[{"emissiveFactor":[1,0,0]},{"emissiveFactor":[0,1,0]}])");
+  const std::vector<Part> parts = import("a.glb", file)->pose(0)->parts;
+  ASSERT_EQ(parts.size(), 3);
+  EXPECT_EQ(parts[0].mesh, parts[1].mesh);
+  EXPECT_NE(parts[1].mesh, parts[2].mesh);
+  EXPECT_EQ(parts[0].material->emissive, glm::vec3(1, 0, 0));
+  EXPECT_EQ(parts[1].material->emissive, glm::vec3(0, 1, 0));
+}
+
 TEST(Gltf, QuantisedAttributesAndLinearColours) {
   const std::string normalized = R"(,"normalized":true)";
   const Corner corner =

@@ -150,6 +150,27 @@ std::optional<PrimitiveTask> plan_primitive(ImportJob& job, const Buffers& buffe
   return PrimitiveTask{json, &material, use, std::move(name), corner_count};
 }
 
+std::vector<uint64_t> mesh_recipe(const PrimitiveTask& task) {
+  const Json& json = task.json;
+  if (task.use.skinned || task.use.morphed || json.extension("KHR_draco_mesh_compression")) return {};
+  constexpr uint64_t absent = UINT64_MAX;
+  const Material& material = *task.material;
+  const auto accessor = [&](const std::string& name) { return json["attributes"][name].whole(absent); };
+  const auto uvs = [&](int set) { return accessor(fmt::format("TEXCOORD_{}", material.uv_numbers[set])); };
+  const std::array choices{material.uses_uvs[0], material.uses_uvs[1], material.exact_uvs,
+                           material.surface->alpha_mode == AlphaMode::blend};
+  std::vector<uint64_t> recipe{json["indices"].whole(absent),
+                               json["mode"].whole(4),
+                               accessor("POSITION"),
+                               accessor("NORMAL"),
+                               accessor("COLOR_0"),
+                               material.surface->normal_map.image ? accessor("TANGENT") : absent,
+                               uvs(0),
+                               uvs(1)};
+  recipe.insert(recipe.end(), choices.begin(), choices.end());
+  return recipe;
+}
+
 Primitive read_primitive(ImportJob& job, Buffers& buffers, const PrimitiveTask& task) {
   job.check_time();
   const Json& json = task.json;

@@ -24,6 +24,9 @@ struct PrimitiveTask {
 std::optional<PrimitiveTask> plan_primitive(ImportJob& job, const Buffers& buffers, Materials& materials,
                                             const Json& json, MeshUse use, std::string name);
 
+/// Tasks that give the same numbers, if there are any, make the same finished mesh.
+std::vector<uint64_t> mesh_recipe(const PrimitiveTask& task);
+
 /// It is safe from many threads. The result has no material if there is nothing to draw.
 Primitive read_primitive(ImportJob& job, Buffers& buffers, const PrimitiveTask& task);
 

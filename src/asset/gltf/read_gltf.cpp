@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "asset/gltf/nodes.h"
 #include "asset/gltf/primitives.h"
@@ -138,6 +139,18 @@ class SceneReader {
     }
   }
 
+  /// For each task, the first that makes the same mesh. glTF repeats a mesh to give it another material.
+  static std::vector<size_t> find_originals(const std::vector<PrimitiveTask>& tasks) {
+    std::map<std::vector<uint64_t>, size_t> first;
+    std::vector<size_t> originals;
+    for (const PrimitiveTask& task : tasks) {
+      const std::vector<uint64_t> recipe = mesh_recipe(task);
+      originals.push_back(recipe.empty() ? originals.size()
+                                         : first.try_emplace(recipe, originals.size()).first->second);
+    }
+    return originals;
+  }
+
   void read_meshes_and_textures() {
     std::vector<PrimitiveTask> tasks;
     std::vector<MeshEntry*> owners;
@@ -154,17 +167,23 @@ class SceneReader {
     }
     // A large primitive keeps all cores busy by itself, and two at once would raise the peak of memory.
     const auto is_large = [&](size_t i) { return tasks[i].corner_count > 3'000'000; };
+    const std::vector<size_t> originals = find_originals(tasks);
     document_.primitives.resize(tasks.size());
     parallel_for(1 + tasks.size(), [&](size_t i) {
       if (i == 0) {
         textures_.decode();
-      } else if (!is_large(i - 1)) {
+      } else if (!is_large(i - 1) && originals[i - 1] == i - 1) {
         document_.primitives[i - 1] = read_primitive(job_, buffers_, tasks[i - 1]);
       }
     });
     for (size_t i = 0; i < tasks.size(); ++i) {
       Primitive& primitive = document_.primitives[i];
-      if (is_large(i)) primitive = read_primitive(job_, buffers_, tasks[i]);
+      if (originals[i] != i) {
+        primitive = document_.primitives[originals[i]];
+        if (primitive.material) primitive.material = tasks[i].material->surface;
+      } else if (is_large(i)) {
+        primitive = read_primitive(job_, buffers_, tasks[i]);
+      }
       if (primitive.material) owners[i]->primitives.push_back(static_cast<int>(i));
       if (primitive.deformable)
         owners[i]->joints_needed = std::max(owners[i]->joints_needed, joints_needed(*primitive.deformable));

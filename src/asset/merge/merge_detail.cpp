@@ -142,7 +142,7 @@ std::shared_ptr<const Mesh> merge_fine_detail(const Mesh& mesh, double pixel_siz
   parallel_for(pieces.size(), [&](size_t i) { pieces[i] = ChunkRebuilder(mesh, surveys, grids, i).build(); });
   grids = {};
   surveys.clear();
-  malloc_trim(0);
+  if (mesh.chunks.size() > 2) malloc_trim(0);
   auto merged = std::make_shared<Mesh>();
   for (std::vector<Chunk>& chunks : pieces) std::ranges::move(chunks, std::back_inserter(merged->chunks));
   for (const Chunk& chunk : merged->chunks) merged->vertex_count += chunk.positions.size();

@@ -13,8 +13,9 @@
 namespace tessera {
 namespace {
 
-/// Below this, merging would cost more than it saves.
-constexpr uint64_t triangles_worth_merging = 400'000;
+/// Below these, in the scene or in one mesh, merging would cost more than it saves.
+constexpr uint64_t scene_triangles_worth_merging = 400'000;
+constexpr uint64_t mesh_triangles_worth_merging = 4'000;
 
 constexpr size_t vertices_worth_projecting = 20'000;
 
@@ -67,7 +68,7 @@ double nearest_depth(const DrawItem& item, const View& view) {
 
 void merge_unseen_detail(DrawItem& item, const Setup& setup, Assets& assets) {
   const bool plain = item.mesh && !item.tessellation && !item.shader && item.object->draw == DrawMode::solid;
-  if (!plain || item.mesh->topology != Topology::triangles || item.mesh->primitive_count < triangles_worth_merging)
+  if (!plain || item.mesh->topology != Topology::triangles || item.mesh->primitive_count < mesh_triangles_worth_merging)
     return;
   const glm::dmat3 axes(item.transform);
   const double scale = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
@@ -181,8 +182,10 @@ Setup set_up(Frame frame, Assets& assets, bool shortcuts) {
 
   order_for_drawing(setup.items, setup.view.matrix);
   if (shortcuts) {
+    uint64_t triangles = 0;
+    for (const DrawItem& item : setup.items) triangles += item.mesh ? item.mesh->primitive_count : 0;
     for (DrawItem& item : setup.items) {
-      merge_unseen_detail(item, setup, assets);
+      if (triangles >= scene_triangles_worth_merging) merge_unseen_detail(item, setup, assets);
       cull_hidden_faces(item, setup.view);
     }
   }
