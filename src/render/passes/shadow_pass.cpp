@@ -119,7 +119,8 @@ void ShadowMaps::update_contact(Painter& painter, const Floor& floor, uint64_t c
     const Viewpoint viewpoint{look_along({middle.x, floor.height, middle.z}, {0, 1, 0}, {0, 0, 1}),
                               glm::ortho(-half.x, half.x, -half.z, half.z, -below, above)};
     const Rect all{0, 0, contact_side, contact_side};
-    const auto target = painter.resources().target({.size = glm::ivec2(contact_side), .depth = GL_DEPTH_COMPONENT32F});
+    // In the shadow maps' format, so that llvmpipe compiles one program for both.
+    const auto target = painter.resources().target({.size = glm::ivec2(contact_side), .depth = GL_DEPTH_COMPONENT24});
     target->begin();
     draw_casters(painter, viewpoint, all, all, {0, 0}, true);
     FloatImage heights(contact_side, contact_side, 1);
