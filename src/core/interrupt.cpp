@@ -8,6 +8,7 @@
 #include <map>
 #include <thread>
 
+#include "core/cores.h"
 #include "core/error.h"
 #include "core/log.h"
 
@@ -81,6 +82,7 @@ void restart_now(const std::vector<std::string>& arguments, const std::string& v
   std::vector<char*> environment{const_cast<char*>(variable.c_str())};
   for (char** entry = environ; environment.back() != nullptr; ++entry) environment.push_back(*entry);
   run_clean_ups();
+  keep_to(Cores::all);
   execve("/proc/self/exe", words.data(), environment.data());
   _exit(static_cast<int>(Status::environment));
 }
