@@ -15,6 +15,9 @@ using Mask = int __attribute__((vector_size(16)));
 constexpr float place_slack = 1.0F / 128;
 constexpr float depth_slack = 1e-6F;
 
+/// Rows lie too far apart for the processor to fetch the next by itself.
+constexpr int rows_ahead = 3;
+
 Four lesser(Four a, Four b) { return a < b ? a : b; }
 Four greater(Four a, Four b) { return a > b ? a : b; }
 Four all(float value) { return Four{} + value; }
@@ -37,7 +40,7 @@ struct Edge {
 }  // namespace
 
 SampleDepths::SampleDepths(glm::ivec2 size, const std::array<glm::vec2, 4>& sample_places)
-    : size_(size), depths_(size_t{1} * size.x * size.y, all(1)) {
+    : size_(size), depths_(size_t{1} * size.x * (size.y + rows_ahead), all(1)) {
   for (int i = 0; i < 4; ++i) {
     sample_x_[i] = sample_places[i].x;
     sample_y_[i] = sample_places[i].y;
@@ -84,6 +87,7 @@ bool SampleDepths::scan(const WindowTriangle& t, float margin, const Visit& visi
     Four* stored = &depths_[size_t{1} * row * size_.x];
     const int end = std::min(static_cast<int>(1 - least(-to)), size_.x);
     for (int x = static_cast<int>(least(from) + 0.999F); x < end; ++x) {
+      __builtin_prefetch(&stored[x + rows_ahead * size_.x]);
       const Four column = all(static_cast<float>(x));
       if (visit(stored[x], (column >= from) & (column <= to), row_depth + gradient.x * column, slack)) return true;
     }
