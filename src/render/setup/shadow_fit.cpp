@@ -81,7 +81,7 @@ Bounds seen_by_camera(const View& camera, const glm::dmat4& light_view) {
 }
 
 int automatic_side(double span, double pixel) {
-  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(0.75 * span / pixel, 512.0, 4096.0))));
+  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(0.75 * span / pixel, 256.0, 4096.0))));
 }
 
 /// Widens a region by an empty rim that the filter cannot reach across.
