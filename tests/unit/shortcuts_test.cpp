@@ -1,10 +1,9 @@
-#include "render/passes/underlay.h"
-
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <random>
 
+#include "render/passes/underlay.h"
 #include "render/renderer.h"
 #include "scene/json.h"
 
@@ -22,7 +21,7 @@ bool underlays(const std::string& text) {
   return can_underlay(setup, setup.items);
 }
 
-/// Between the scene with its underlay, and drawn plainly in one multisampled pass.
+/// Between the scene drawn with shortcuts and without.
 int largest_difference(const std::string& text, Renderer& renderer) {
   Assets assets({});
   const Image quick = renderer.render(set_up_text(text, assets), {}).image;
@@ -53,6 +52,21 @@ TEST(Underlay, GivesThePlainPictureButForRounding) {
         width, height, surroundings[i % 4], random() % 360, width > 2048 ? 8 : 1.5, i % 3 == 0 ? 0.5 : 1);
     ASSERT_TRUE(underlays(text)) << text;
     EXPECT_LE(largest_difference(text, renderer), 2) << text;
+  }
+}
+
+TEST(QuickUniforms, LightAsThePlainOnesDo) {
+  constexpr std::array lamps{
+      R"({"type": "directional", "direction": [1, -2, -1], "color": "#ff8040", "shadow": true})",
+      R"({"type": "spot", "position": [-1, 3, 1], "direction": [1, -3, -1], "intensity": 5, "shadow": true})",
+      R"({"type": "point", "position": [2, 2, 2], "color": "#4080ff", "intensity": 4})"};
+  Renderer renderer({DeviceChoice::Kind::software});
+  for (size_t first = 0; first < lamps.size(); ++first) {
+    const std::string text = fmt::format(
+        R"({{"size": [64, 64], "samples": 1, "ground": true, "ambient": 0.2, "lights": [{}, {}, {}],
+             "objects": [{{"type": "sphere", "state": {{"cull": "back"}}, "material": {{"roughness": 0.4}}}}]}})",
+        lamps[first], lamps[(first + 1) % 3], lamps[(first + 2) % 3]);
+    EXPECT_LE(largest_difference(text, renderer), 1) << text;
   }
 }
 
