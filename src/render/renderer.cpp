@@ -46,7 +46,7 @@ void warn_if_nothing_shows(const Setup& setup, const Picture& picture) {
   const auto in_view = [](const ObjectReport& object) { return !object.extent.empty(); };
   if (std::ranges::any_of(picture.objects, in_view) && !is_blank(picture.image, setup.scene().background_color()))
     return;
-  log_warning(setup.frame->file + ": nothing is in view, so the picture shows only the background; check the camera");
+  log_warning(setup.frame->file + ": nothing is in view; check the camera");
 }
 
 }  // namespace

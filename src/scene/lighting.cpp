@@ -71,7 +71,8 @@ void describe(Fields& f, Ground& ground) {
   f("shadow_only", ground.shadow_only,
     "Draws only the shadows on it, over any background, a transparent one too. "
     "Default: true in the default studio (no `background`, `lights` or `color`), whose floor and backdrop are one.");
-  f("height", ground.height, "Its y coordinate. Default: the scene's lowest point.");
+  f("height", ground.height,
+    "Its y coordinate. What is below is hidden, unless `color` is translucent. Default: the scene's lowest point.");
   f("contact_shadow", ground.contact_shadow,
     "How much ambient light is lost close under objects. Default: 0.85 with the default lamps, else 0.", zero_to_one);
   f.refuse_if(ground.color && ground.shadow_only == true, "color", "does not show with shadow_only; remove one");

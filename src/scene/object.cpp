@@ -25,6 +25,10 @@ Object::Geometry default_geometry(ObjectType type) {
 void check_stages(const Fields& f, const Object& object) {
   const auto has = [&](Stage stage) { return object.shader && object.shader->has(stage); };
   const Patch* patch = std::get_if<Patch>(&object.geometry);
+  const bool tessellated = patch != nullptr || has(Stage::control);
+  f.refuse_if(object.material.shading == Shading::gouraud && !has(Stage::fragment) &&
+                  (has(Stage::geometry) || has(Stage::evaluation) || (has(Stage::vertex) && !tessellated)),
+              "shader", "replaces the stage in which gouraud shading lights each vertex; choose another shading");
   if (patch == nullptr) {
     const bool curves = object.type == ObjectType::lines || object.type == ObjectType::points;
     f.refuse_if(curves && has(Stage::control) && !has(Stage::evaluation), "shader",

@@ -1,12 +1,13 @@
 """Lamps, ambient light, tone mapping, shadows, the ground and ambient occlusion."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 from harness import pixels, render, run, save
 from PIL import Image
-from probes import at, near, sun, to_linear, to_srgb, top
+from probes import aov, at, near, refusal, sun, to_linear, to_srgb, top
 
 FLOOR = {"type": "plane", "size": 8}
 DARK = {"ambient": 0, "tone_mapping": "none"}
@@ -209,6 +210,24 @@ def test_a_ground_through_an_object_hides_what_is_under_it():
     image = render({"size": [64, 64], "objects": [ball], "ground": {"height": 0}, "camera": {"position": [0, 0.2, 3], "target": [0, 0, 0]}})
     red = image[..., 0] > 3 * image[..., 1]
     assert red[:30].sum() > 400 and not red[37:].any()
+
+
+BURIED = {"type": "sphere", "position": [0, -0.55, 0], "material": {"shading": "unlit", "color": "red"}}
+
+
+def test_a_translucent_ground_tints_what_is_under_it():
+    image = render(top([BURIED], ground={"height": 0, "color": "#00000040"}))
+    assert near(at(image, 0, 0, 8), [255 - 0x40, 0, 0, 255])
+
+
+def test_what_a_ground_hides_is_in_no_buffer_and_casts_no_shadow():
+    scene = {"size": [64, 64], "objects": [BURIED], "ground": {"height": 0}}
+    assert not aov(scene, "id").any() and np.all(pixels("out.png") == pixels("out.png")[0, 0])
+
+
+def test_gouraud_shading_needs_the_built_in_vertex_stage():
+    Path("a.vert").write_text("void main() { gl_Position = vec4(0); }")
+    assert "gouraud" in refusal(top([{"type": "box", "material": {"shading": "gouraud"}, "shader": {"vertex": "a.vert"}}]))
 
 
 def test_an_orthographic_view_is_filled_by_the_ground():

@@ -51,6 +51,18 @@ def test_gltf_webp_third_uv_set_and_texture_transform():
     assert quarters(square_gltf("a.gltf", "map.webp", turned)) == [BLUE, RED, YELLOW, GREEN]
 
 
+@pytest.mark.parametrize("fields", [{}, {"level": 2}])
+def test_gltf_texture_on_the_second_uv_set_alone(fields):
+    write("map.png", image_file())
+    assert quarters(square_gltf("a.gltf", "map.png", {"texCoord": 1}, "TEXCOORD_1"), **fields) == QUARTERS
+
+
+def test_a_texture_without_coordinates_is_reported():
+    write("map.png", image_file())
+    assert "lacks the texture coordinates" in messages(square_gltf("a.gltf", "map.png", {"texCoord": 1}))
+    assert messages(square_gltf("a.gltf", "map.png")) == ""
+
+
 def test_a_mirrored_node_is_a_mirror_image():
     write("map.png", image_file())
     mirrored = square_gltf("a.gltf", "map.png", nodes=[{"mesh": 0, "scale": [-1, 1, 1]}])

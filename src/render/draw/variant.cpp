@@ -58,7 +58,7 @@ void define_tessellation(const Defines& defines, const DrawItem& item, const Set
                                             name_of(t.winding), item.as_points ? ", point_mode" : ""));
   defines.flag("PATCH_ATTRIBUTES",
                own_attributes && (item.geometry->has(uv_slot) || item.geometry->has(color_slot) || item.smoothing));
-  defines.flag("PATCH_UVS", item.geometry->has(uv_slot));
+  defines.flag("PATCH_UVS", item.geometry->has(uv_slot) || (item.mesh && item.geometry->has(second_uv_slot)));
   defines.flag("CLIP_SPACE_PATCH", user_has(item, Stage::vertex) && projects(*item.shader->settings));
   defines.flag("LOD", t.lod.has_value());
   defines.flag("LOD_PERSPECTIVE", t.lod && (t.lod->distance || !setup.view.orthographic));
@@ -108,10 +108,11 @@ Inputs fragment_inputs(const Defines& defines, const DrawItem& item) {
 void define_maps(const Defines& defines, const Look& look, const Inputs& inputs, unsigned wanted) {
   constexpr std::array names{"BASE_MAP", "FINISH_MAP", "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP"};
   bool any = false;
-  for (int kind = 0; kind < map_count && inputs.uv; ++kind) {
+  for (int kind = 0; kind < map_count; ++kind) {
     const Map& map = look.maps[kind];
-    if (!map.image || (wanted >> kind & 1U) == 0) continue;
-    const char* uv = map.uv_set == 1 && inputs.second_uv ? "v_uv1" : "v_uv";
+    const bool on_second = map.uv_set == 1 && inputs.second_uv;
+    if (!map.image || (wanted >> kind & 1U) == 0 || !(on_second || inputs.uv)) continue;
+    const char* uv = on_second ? "v_uv1" : "v_uv";
     defines.value(names[kind], map.uv_transform == glm::mat3(1) ? uv : fmt::format("MOVED({}, {})", kind, uv));
     any = true;
   }

@@ -44,7 +44,7 @@ uint64_t hash_shape(const DrawItem& item, const Setup& setup) {
 }
 
 void draw_casters(Painter& painter, const Viewpoint& viewpoint, const Rect& window, const Rect& viewport,
-                  glm::dvec2 polygon_offset, bool from_outside) {
+                  glm::dvec2 polygon_offset, bool from_outside, std::optional<double> above = {}) {
   const bool mirrored_view = glm::determinant(viewpoint.view) < 0;
   const Pass pass{.output = Output::depth,
                   .window = window,
@@ -61,7 +61,7 @@ void draw_casters(Painter& painter, const Viewpoint& viewpoint, const Rect& wind
                              .shader_sets_point_size = state.shader_sets_point_size};
                   }};
   for (const DrawItem& item : painter.setup().items) {
-    if (item.casts_shadow) painter.draw(item, pass);
+    if (item.casts_shadow && !(item.bounded() && item.world_bounds().high.y < above)) painter.draw(item, pass);
   }
 }
 
@@ -122,7 +122,7 @@ void ShadowMaps::update_contact(Painter& painter, const Floor& floor, uint64_t c
     // In the shadow maps' format, so that llvmpipe compiles one program for both.
     const auto target = painter.resources().target({.size = glm::ivec2(contact_side), .depth = GL_DEPTH_COMPONENT24});
     target->begin();
-    draw_casters(painter, viewpoint, all, all, {0, 0}, true);
+    draw_casters(painter, viewpoint, all, all, {0, 0}, true, floor.height);
     FloatImage heights(contact_side, contact_side, 1);
     target->read(all, GL_DEPTH_COMPONENT, GL_FLOAT, heights.samples.data());
     for (float& height : heights.samples)

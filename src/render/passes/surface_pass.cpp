@@ -16,9 +16,13 @@ std::shared_ptr<const gl::Target> draw_surfaces(Painter& painter, bool for_occlu
   auto target = painter.resources().target(
       {setup.scene().size, GL_RGBA32F, for_occlusion ? GLenum{GL_NONE} : GLenum{GL_R32F}, GL_DEPTH24_STENCIL8});
   target->begin();
-  const auto unblended = [](const DrawItem& /*item*/, PipelineState& state) {
+  // A ground that shows only its shadow is no surface, but it hides what is below.
+  const auto invisible = [&](const DrawItem& item) {
+    return !for_occlusion && item.object == nullptr && setup.floor->shadow_only;
+  };
+  const auto unblended = [&](const DrawItem& item, PipelineState& state) {
     state.blend = {};
-    state.color_write.fill(std::ranges::count(state.color_write, true) > 0);
+    state.color_write.fill(!invisible(item) && std::ranges::count(state.color_write, true) > 0);
   };
   const Pass plain{.output = Output::surface, .window = setup.picture(), .adjust = unblended};
   // Only the user's own fragment shader knows what it discards. It lays down depth, and tessera's fills in just there.
@@ -35,8 +39,8 @@ std::shared_ptr<const gl::Target> draw_surfaces(Painter& painter, bool for_occlu
       }};
   for (const DrawItem& item : setup.items) {
     const bool hides_light = item.space == ItemSpace::world && !item.transparent();
-    const bool invisible = item.object == nullptr && setup.floor->shadow_only;
-    if (item.is_wire_overlay || (for_occlusion ? !hides_light : invisible)) continue;
+    if (item.is_wire_overlay || (for_occlusion && !hides_light) || (invisible(item) && !setup.floor->cuts_scene))
+      continue;
     if (discards(item)) painter.draw(item, own_depth);
     painter.draw(item, discards(item) ? where_equal : plain);
   }

@@ -96,7 +96,7 @@ std::optional<Floor> plan_floor(const Scene& scene, const Bounds& bounds, std::s
   item.takes_shadow = true;
   BlendState over = blend_state(BlendPreset::alpha);
   over.src = BlendFactor::one;
-  item.state = {.depth_write = !floor.shadow_only || floor.cuts_scene,
+  item.state = {.depth_write = floor.shadow_only ? floor.cuts_scene : item.look.color.a == 1,
                 .blend = over,
                 .cull = Cull::back,
                 .viewport = {0, 0, scene.size.x, scene.size.y},

@@ -10,7 +10,7 @@ struct Floor {
   glm::dvec2 centre{0};  ///< In x and z.
   glm::dvec2 fade{0};    ///< The radii between which it fades away.
   bool shadow_only = false;
-  bool cuts_scene = false;   ///< It lies above the scene's lowest point, and hides what is below.
+  bool cuts_scene = false;   ///< It lies above the scene's lowest point.
   double contact = 0;        ///< The strength of its contact shadow.
   double contact_reach = 0;  ///< How far above and beside an object that shadow forms.
   Bounds contact_area;

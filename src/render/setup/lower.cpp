@@ -1,10 +1,12 @@
 #include "render/setup/lower.h"
 
+#include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "asset/mesh_builder.h"
 #include "core/error.h"
 #include "core/hash.h"
+#include "core/log.h"
 #include "render/setup/item_state.h"
 #include "render/setup/listed_geometry.h"
 #include "render/setup/shapes.h"
@@ -134,7 +136,7 @@ class Lowerer {
     item.transform = transform;
     item.local_bounds = {geometry->bounds.low - swell_, geometry->bounds.high + swell_};
     item.look = resolve_look(object_, material, *geometry, assets_);
-    refuse_textures_without_uvs(item);
+    check_texture_coordinates(item);
     decide_state(item, frame_.scene);
     result_.items.push_back(item);
     if (object_.draw != DrawMode::solid_and_wireframe || item.drawn_corners() != 3) return;
@@ -145,11 +147,16 @@ class Lowerer {
     result_.items.push_back(std::move(item));
   }
 
-  void refuse_textures_without_uvs(const DrawItem& item) const {
-    if (!object_.material.has_textures() || item.geometry->has(uv_slot) || item.patch != nullptr || !item.bounded())
-      return;
-    fail_input("{}.material: has a texture, but the geometry has no texture coordinates; {}", place(),
-               item.mesh ? "export the model with them" : "add \"uvs\"");
+  void check_texture_coordinates(const DrawItem& item) const {
+    const auto lacks_them = [&](const Map& map) {
+      return map.image && !item.geometry->has(map.uv_set == 1 ? second_uv_slot : uv_slot);
+    };
+    if (std::ranges::none_of(item.look.maps, lacks_them) || item.patch != nullptr || !item.bounded()) return;
+    if (object_.material.has_textures() && !item.geometry->has(uv_slot)) {
+      fail_input("{}.material: has a texture, but the geometry has no texture coordinates; {}", place(),
+                 item.mesh ? "export the model with them" : "add \"uvs\"");
+    }
+    log_warning(place() + ": a mesh lacks the texture coordinates that its material uses; export the model with them");
   }
 
   const Frame& frame_;

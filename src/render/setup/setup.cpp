@@ -115,11 +115,17 @@ void draw_back_faces_first(std::vector<DrawItem>& items) {
   items = std::move(doubled);
 }
 
-/// The floor comes after the objects that simply hide it, which then save its pixels, and before all others.
+/// The floor comes after the objects that simply hide it, which then save its pixels, and before all others. One that
+/// can be seen through comes after all that is opaque.
 void insert_floor(Setup& setup) {
   const auto hides = [](const DrawItem& item) { return item.space == ItemSpace::world && has_plain_state(item); };
   auto place = std::ranges::find_if(setup.items, [](const DrawItem& item) { return item.space != ItemSpace::screen; });
-  if (!setup.floor->cuts_scene) place = std::find_if_not(place, setup.items.end(), hides);
+  const auto opaque = [](const DrawItem& item) { return item.space == ItemSpace::world && !item.transparent(); };
+  if (!setup.floor->cuts_scene) {
+    place = std::find_if_not(place, setup.items.end(), hides);
+  } else if (!setup.floor->item.state.depth_write) {
+    place = std::find_if(setup.items.rbegin(), std::make_reverse_iterator(place), opaque).base();
+  }
   setup.items.insert(place, setup.floor->item);
 }
 
