@@ -1,5 +1,7 @@
 // The vertex stage of every kind. Before tessellation it passes vertices on in the object's own space.
 
+#include "color.glsl"
+
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec4 a_tangent;
@@ -22,6 +24,11 @@ uniform vec4 ts_waves[WAVES];  // Radians for each unit of x and of z, the phase
 void main() {
   vec3 position = a_position;
   vec3 normal = a_normal;
+#ifdef LINEAR_COLORS
+  vec4 color = vec4(to_linear(a_color.rgb), a_color.a);
+#else
+  vec4 color = a_color;
+#endif
 #if WAVES > 0
   normal = vec3(0, 1, 0);
   for (int i = 0; i < WAVES; ++i) {
@@ -34,8 +41,8 @@ void main() {
   gl_Position = vec4(position, 1);
   c_normal = normal;
   c_uv = vec4(a_uv, a_uv1);
-  c_color = a_color;
+  c_color = color;
 #else
-  emit(Vertex(position, normal, a_tangent, vec4(a_uv, a_uv1), a_color));
+  emit(Vertex(position, normal, a_tangent, vec4(a_uv, a_uv1), color));
 #endif
 }

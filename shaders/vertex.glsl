@@ -61,11 +61,7 @@ void emit(Vertex v) {
   v_tangent = vec4(direction_of(mat3(ts_model) * v.tangent.xyz), v.tangent.w);
   v_uv = v.uvs.xy;
   v_uv1 = v.uvs.zw;
-#ifdef LINEAR_COLORS
-  v_color = vec4(to_linear(v.color.rgb), v.color.a);
-#else
   v_color = v.color;
-#endif
 #if CLIP_PLANES > 0
   for (int i = 0; i < CLIP_PLANES; ++i) gl_ClipDistance[i] = dot(ts_clip_planes[i], vec4(v_position, 1));
 #endif

@@ -60,14 +60,18 @@ void morph(MorphTarget& shape, const std::vector<MorphTarget>& targets, const st
 
 void apply_skin(DeformedShape& shape, const Deformable& mesh, const Skin& skin, const NodeStates& states) {
   // The vertices are kept near a joint, so that floats hold them well however far the skeleton is from the origin.
-  const glm::dvec3 origin(states.world[skin.joints[mesh.influences[0].joint]][3]);
-  const glm::dmat4 to_origin = glm::translate(glm::dmat4(1), -origin);
+  const uint32_t first = mesh.influences[0].joint;
+  const glm::dmat4& first_joint = states.world[skin.joints[first]];
+  // A skeleton's mirroring stays in the transform, which then swaps the front faces as it does for any node.
+  const double side = glm::determinant(glm::dmat3(first_joint * skin.inverse_binds[first])) < 0 ? -1 : 1;
+  const glm::dmat4 from_origin = glm::scale(glm::translate(glm::dmat4(1), glm::dvec3(first_joint[3])), {side, 1, 1});
+  const glm::dmat4 to_origin = glm::inverse(from_origin);
   std::vector<glm::mat4x3> joints(skin.joints.size());
   for (size_t i = 0; i < joints.size(); ++i) {
     joints[i] = glm::mat4x3(to_origin * states.world[skin.joints[i]] * skin.inverse_binds[i]);
   }
   const glm::mat4x3 unweighted(to_origin * shape.transform);
-  shape.transform = glm::translate(glm::dmat4(1), origin);
+  shape.transform = from_origin;
 
   MorphTarget& vertices = shape.vertices;
   auto influence = mesh.influences.begin();

@@ -50,6 +50,9 @@ bool looks_like_normal_map(const Image& image) {
 template <class Paint>
 TextureUse MapConverter::combine(const std::string& recipe, const TextureUse& first, const TextureUse& second,
                                  const Paint& paint) {
+  if (first.image && second.image && (first.uv_transform != second.uv_transform || first.uv_set != second.uv_set)) {
+    job_.warn("a material places two maps differently that are drawn as one; both get the first one's placing");
+  }
   std::shared_ptr<Image>& image = made_[{recipe, first.image, second.image}];
   if (!image) {
     const auto area = [](const TextureUse& map) { return map.image ? map.image->samples.size() : 0; };

@@ -8,6 +8,7 @@ import pytest
 from harness import render, run, shared
 from model_files import (BACKGROUND, BLUE, GREEN, QUARTERS, RED, SQUARE, SQUARE_OBJ, YELLOW, binary_stl, front_scene,
                          gltf, image_file, messages, package_3mf, quarters, square_gltf, square_obj, write)
+from probes import to_srgb
 
 ASSIMP_MODELS = Path("/usr/share/assimp/models")
 
@@ -61,6 +62,30 @@ def test_a_texture_without_coordinates_is_reported():
     write("map.png", image_file())
     assert "lacks the texture coordinates" in messages(square_gltf("a.gltf", "map.png", {"texCoord": 1}))
     assert messages(square_gltf("a.gltf", "map.png")) == ""
+
+
+@pytest.mark.parametrize("level", [1, 4])
+def test_gltf_vertex_colours_blend_as_linear_light(level):
+    ramp = [[0, 0, 0], [1, 1, 1], [1, 1, 1], [0, 0, 0]]
+    model = gltf("a.gltf", [SQUARE, ramp, [0, 1, 2, 0, 2, 3]], {"attributes": {"POSITION": 0, "COLOR_0": 1}, "indices": 2})
+    assert quarters(model, level=level)[0][0] == pytest.approx(to_srgb(8.5 / 32), abs=1)
+
+
+def test_a_mirrored_skeleton_keeps_its_front():
+    model = gltf("a.gltf", [SQUARE, [[0, 0, 0, 0]] * 4, [[1, 0, 0, 0]] * 4, [0, 1, 2], [[1, 0, 0]] * 4],
+                 {"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2, "COLOR_0": 4}, "indices": 3, "material": 0},
+                 materials=[{}], skins=[{"joints": [0]}], nodes=[{"scale": [-1, 1, 1], "children": [1]}, {"mesh": 0, "skin": 0}])
+    # The triangle covers the square's bottom right, and so its mirror image the bottom left.
+    assert quarters(model)[1:3] == [BACKGROUND, RED]
+
+
+def test_what_cannot_be_drawn_of_morphs_and_maps_is_reported():
+    morphing = gltf("a.gltf", [SQUARE[:3], [[1, 0, 0]] * 3], {"attributes": {"POSITION": 0, "COLOR_0": 1}, "targets": [{"COLOR_0": 1}]},
+                    nodes=[{"mesh": 0, "weights": [1]}])
+    assert "morph targets' colours" in messages(morphing)
+    write("map.png", image_file())
+    write("mask.png", image_file())
+    assert "two maps differently" in messages(square_obj("map_Kd -s 2 2 map.png\nmap_d mask.png"))
 
 
 def test_a_mirrored_node_is_a_mirror_image():

@@ -101,6 +101,27 @@ def test_a_geometry_stage_makes_primitives_that_are_counted():
     assert covered(image).sum() == 2 * 64 and at(image, 0.2, 0.2)[:3] == [0, 255, 0] and frames(front([points]))[0]["primitives"] == 4
 
 
+@pytest.mark.parametrize("kind", ["box", "patch"])
+def test_a_geometry_stage_that_changes_nothing_keeps_the_shadow(kind):
+    text = """#version 330
+        layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
+        void main() { for (int i = 0; i < 3; ++i) { gl_Position = gl_in[i].gl_Position; EmitVertex(); } }"""
+    caster = {"type": kind, "position": [0, 2, 0], "rotation": [-90, 0, 0], "shader": shader(geometry=text)}
+    image = render(top([{"type": "plane", "size": 8}, caster], lights=[sun([1, -1, 0], shadow=True)], ambient=0))
+    assert at(image, 2, 0, 8)[1] == 0 and at(image, -2, 0, 8)[1] > 100
+
+
+@pytest.mark.parametrize("version", ["400", "410 core", "430", "450"])
+def test_a_control_stage_alone_links_at_any_version(version):
+    text = f"#version {version}" + """
+        layout(vertices = 4) out;
+        void main() {
+          gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+          gl_TessLevelOuter = float[](3, 3, 3, 3); gl_TessLevelInner = float[](3, 3);
+        }"""
+    assert frames(front([{"type": "patch", "shader": shader(control=text)}]))[0]["primitives"] == 2 * 3 * 3
+
+
 def test_an_evaluation_stage_alone_gets_default_levels_and_any_patch_size():
     text = """#version 400
         layout(quads) in; uniform mat4 m;

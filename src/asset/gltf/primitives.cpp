@@ -214,6 +214,9 @@ Primitive read_primitive(ImportJob& job, Buffers& buffers, const PrimitiveTask& 
   auto mesh = std::make_shared<Deformable>(Deformable{task.name, copy_of(source), source.exact_uvs});
   if (skinned) mesh->influences = read_influences(job, arrays, json);
   for (const Json& target : targets) {
+    if (target["COLOR_0"] || target["TEXCOORD_0"] || target["TEXCOORD_1"]) {
+      job.warn("morph targets' colours and texture coordinates are left out");
+    }
     MorphTarget& offsets = mesh->targets.emplace_back(MorphTarget{arrays.offsets(target["POSITION"])});
     if (!source.normals.empty()) offsets.normals = arrays.offsets(target["NORMAL"]);
     if (!source.tangents.empty()) offsets.tangents = arrays.offsets(target["TANGENT"]);

@@ -222,7 +222,13 @@ std::vector<StageSource> Variant::stages() const {
   std::vector<StageSource> sources;
   for (const Stage stage : all_stages) {
     if (from_user(stage)) {
-      sources.push_back(user_stage(stage, *item.shader->source(stage), item.shader->defines, !stays_es));
+      ShaderSource source = *item.shader->source(stage);
+      // Mesa links a control stage to tessera's evaluation stage only if their versions give gl_out the same members.
+      const std::string written = effective_version(source);
+      if (stage == Stage::control && !from_user(Stage::evaluation) && !is_es_version(written) && written < version) {
+        source.version = version;
+      }
+      sources.push_back(user_stage(stage, std::move(source), item.shader->defines, !stays_es));
     } else if (stage == Stage::vertex) {
       sources.push_back(
           built_in_stage(stage, effect ? "screen.vert" : "mesh.vert", stays_es ? es : version, all_defines));

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 #include <numeric>
 
+#include "core/log.h"
 #include "render/setup/user_shader.h"
 
 namespace tessera {
@@ -23,8 +24,9 @@ bool sets_point_size(const UserShader& shader) {
 
 /// A shader that places its vertices without the view cannot be drawn from a light.
 bool follows_the_view(const DrawItem& item) {
-  return item.bounded() || projects(*item.shader->settings) ||
-         (item.tessellation && !item.shader->has(Stage::evaluation) && !item.shader->has(Stage::geometry));
+  if (item.bounded() || projects(*item.shader->settings)) return true;
+  // Otherwise only tessera's own stage before the geometry stage applies the view.
+  return !item.shader->has(item.tessellation ? Stage::evaluation : Stage::vertex);
 }
 
 void decide_drawing_mode(DrawItem& item) {
@@ -72,6 +74,9 @@ void decide_state(DrawItem& item, const Scene& scene) {
   const bool faint = item.transparent() && item.look.color.a < 0.5F;
   item.casts_shadow = in_world && !item.is_wire_overlay && follows_the_view(item) &&
                       object.cast_shadow.value_or(writes_color && !faint);
+  if (object.cast_shadow == true && in_world && !follows_the_view(item)) {
+    log_warning(item.shader->place + ": casts no shadow, as it cannot be drawn from a light; bind $projection");
+  }
   const bool own_fragments = item.shader && item.shader->has(Stage::fragment) && !item.is_wire_overlay;
   item.takes_shadow =
       object.receive_shadow && (own_fragments ? binds(*object.shader, Source::shadow_map) : item.look.lit());
