@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include "core/cores.h"
@@ -39,6 +40,7 @@ struct Tile {
   Plane worst_stray, rise, fall;       // The largest of any channel.
   Plane expected_range, actual_range;  // Over 3x3 pixels.
   Plane contrast;                      // In either image, over 7x7 pixels.
+  Plane creased[2];                    // In the expected and the actual image.
   Plane untied, flipped, solid, lone, hue[2], work[4];
 };
 
@@ -187,6 +189,34 @@ TESSERA_INLINED void find_flips(Tile& t) {
   });
 }
 
+/// How far a value lies from the mean of its two neighbours along a row or a column.
+template <int step>
+TESSERA_INLINED uint8_t bend(const Plane& plane, int i) {
+  const uint8_t mean = (plane[i - step] + plane[i + step] + 1) >> 1;
+  return high(plane[i], mean) - low(plane[i], mean);
+}
+
+/// Facets and bands stay within their neighbours' range, but bend where the other image is smooth.
+TESSERA_INLINED void find_creases(Tile& t, int channels) {
+  constexpr uint8_t least_bend = 3;
+  constexpr uint8_t edge_bend = 32;
+  for (int side = 0; side < 2; ++side) {
+    Plane& bends = t.creased[side];
+    fill(bends, [](int) { return 0; });
+    for (const Plane& plane : std::span(side == 0 ? t.expected : t.actual, channels)) {
+      fill(bends, [&](int i) { return high(bends[i], high(bend<1>(plane, i), bend<stride>(plane, i))); });
+    }
+    spread<high>(t.work[side], bends, t.work[2]);
+  }
+  for (int side = 0; side < 2; ++side) {
+    Plane& bends = t.creased[side];
+    const Plane& other = t.work[1 - side];
+    fill(bends, [&](int i) {
+      return 1 & mask(excess(excess(bends[i], other[i]), other[i]) > least_bend) & mask(t.work[side][i] <= edge_bend);
+    });
+  }
+}
+
 TESSERA_INLINED void add_channel(Evidence& evidence, const Tile& t, int c, int start, int end) {
   const Plane& a = t.expected[c];
   const Plane& b = t.actual[c];
@@ -228,11 +258,13 @@ TESSERA_INLINED Evidence weigh_cell(const Tile& t, int channels, const Rect& cel
   for (int y = cell.y; y < cell.bottom(); ++y) {
     const int start = y * stride + cell.x;
     uint8_t solid = 0, lone = 0, strays = 0, edges = 0;
+    int8_t creases = 0;
     uint16_t flipped = 0, contrast = 0;
     for (int i = start; i < start + cell.width; ++i) {
       solid = high(solid, t.solid[i]);
       lone = high(lone, t.lone[i]);
       flipped += t.flipped[i];
+      creases += t.creased[1][i] - t.creased[0][i];
       strays += t.worst_stray[i] > rounding_steps ? 1 : 0;
       edges += low(t.expected_range[i], t.actual_range[i]) > faint_steps ? 1 : 0;
       contrast += t.expected_range[i] + t.actual_range[i];
@@ -240,6 +272,7 @@ TESSERA_INLINED Evidence weigh_cell(const Tile& t, int channels, const Rect& cel
     evidence.solid_stray = std::max<int>(evidence.solid_stray, solid);
     evidence.lone_stray = std::max<int>(evidence.lone_stray, lone);
     evidence.stray_pixels += strays;
+    evidence.net_creases += creases;
     evidence.edge_pixels += edges;
     evidence.flipped += 2 * flipped;
     evidence.contrast += contrast / 2;
@@ -264,6 +297,7 @@ TESSERA_VECTORISED void weigh_tile(Tile& t, const Image& expected, const Image& 
       clear_outside(t.worst_stray, area, expected);
       find_blocks(t);
       find_flips(t);
+      find_creases(t, expected.channels);
     }
     const Rect cell = intersection({column * Cells::side, row * Cells::side, Cells::side, Cells::side},
                                    {0, 0, expected.width, expected.height});
@@ -287,6 +321,7 @@ Evidence& Evidence::operator+=(const Evidence& other) {
   contrast += other.contrast;
   stray_pixels += other.stray_pixels;
   edge_pixels += other.edge_pixels;
+  net_creases += other.net_creases;
   slope_energy += other.slope_energy;
   for (int i = 0; i < 2; ++i) {
     drift[i] += other.drift[i];

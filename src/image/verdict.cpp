@@ -27,6 +27,7 @@ constexpr double solid_stray_limit = 8;
 constexpr double stray_share_limit = 0.04;
 constexpr double lone_stray_limit = 16;
 constexpr double shift_limit_pixels = 0.3;
+constexpr double crease_limit = 24;
 constexpr double detail_limit = 0.12;
 constexpr double least_energy = 200 * 3 * 256 * 256;
 
@@ -118,11 +119,23 @@ class Jury {
   void test_around(int column, int row) {
     const Rect cell{column, row, 1, 1};
     if (fails(patch_severity(sum(cell)), cell, [](const Evidence&) { return true; })) find_patch();
-    const Rect window = intersection({column, row, 2, 2}, {0, 0, cells_.columns, cells_.rows});
+    const Rect window = window_at(column, row);
     test_tint_and_edges(window, sum(window), window_limits);
   }
 
+  void test_creases(int column, int row) {
+    const Rect window = window_at(column, row);
+    const auto creases = static_cast<double>(sum(window).net_creases);
+    if (fails(std::abs(creases) / crease_limit, window, [](const Evidence& cell) { return cell.net_creases != 0; })) {
+      find(Verdict::sharpness, [&] { return creases > 0 ? "faceted, banded or grainy" : "smoother"; });
+    }
+  }
+
  private:
+  Rect window_at(int column, int row) const {
+    return intersection({column, row, 2, 2}, {0, 0, cells_.columns, cells_.rows});
+  }
+
   void test_tint_and_edges(const Rect& area, const Evidence& e, const Limits& limits) {
     if (fails(tint_severity(e, limits), area, [&](const Evidence& cell) { return tint_severity(cell, limits) > 0; })) {
       if (is_small_and_strong(e)) find_patch();
@@ -178,6 +191,10 @@ void judge(const Image& expected, const Image& actual, Cells& cells, Comparison&
   jury.test_picture(1.0 * expected.width * expected.height);
   for (int row = 0; row < cells.rows; ++row) {
     for (int column = 0; column < cells.columns; ++column) jury.test_around(column, row);
+  }
+  // Last, as most other changes make creases too.
+  for (int row = 0; row < cells.rows; ++row) {
+    for (int column = 0; column < cells.columns; ++column) jury.test_creases(column, row);
   }
 }
 

@@ -67,6 +67,15 @@ def test_every_public_verdict():
     assert len(images) == 198 and not wrong
 
 
+def test_facets_fail_although_they_stay_within_their_neighbours_range():
+    y, x = np.mgrid[:200, :200]
+    def shading(x, y):
+        return np.repeat((128 + 90 * np.sin(x / 20) * np.cos(y / 23))[..., None], 3, -1)
+    smooth, faceted = shading(x, y), shading(x // 3 * 3 + 1, y // 3 * 3 + 1)
+    assert compare(smooth, shading(x + 1 / 32, y) + np.random.default_rng(1).integers(-1, 2, smooth.shape))["passed"]
+    assert not compare(smooth, faceted)["passed"] and not compare(faceted, smooth)["passed"]
+
+
 def test_gives_the_reason():
     golden = drawing(0, FOUR_SAMPLES)
     assert compare(golden, golden)["verdict"] == "identical"
