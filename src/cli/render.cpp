@@ -59,7 +59,8 @@ struct RenderOptions {
          {"--reference", "PATH=VALUE|first|last", &batch.reference,
           "Adds to --csv and --json how each frame differs from the one with this value."},
          {"--shard", "I/N", &shard, "Draws only the Ith of N even shares; see `tessera merge`."},
-         {"--skip-existing", "", &batch.skip_existing, "Leaves the frames whose files are there."},
+         {"--skip-existing", "", &batch.skip_existing,
+          "Leaves the frames whose files are there. A sheet draws them again."},
          {"--strict", "", &strict, "Fails where a model's texture or material file is missing."},
          {"--watch", "", &watch, "Draws again whenever a file that was used changes."}});
     return options;

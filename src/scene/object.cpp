@@ -43,6 +43,29 @@ void check_stages(const Fields& f, const Object& object) {
             "only helps to frame the view, as your evaluation shader replaces the one that applies it");
 }
 
+void warn_of_idle_fields(const Fields& f, const Object& object) {
+  const auto has = [&](Stage stage) { return object.shader && object.shader->has(stage); };
+  const Patch* patch = std::get_if<Patch>(&object.geometry);
+  const bool no_faces = object.type == ObjectType::lines || object.type == ObjectType::points ||
+                        (patch != nullptr && patch->tessellation.domain == Domain::isolines && !object.shader);
+  f.warn_if(no_faces && (object.state.polygon_offset || object.state.cull), "state",
+            "cull and polygon_offset act only on faces");
+  f.warn_if(object.wire_color && object.draw == DrawMode::wireframe, "wire_color",
+            "is for solid+wireframe; a wireframe has material.color");
+  f.warn_if(object.type == ObjectType::wave && f.has("waves") && has(Stage::vertex), "waves",
+            "only help to frame the view, as your vertex shader replaces the one that applies them");
+
+  const Material& m = object.material;
+  const bool for_light = m.metallic || m.roughness || m.emissive || m.metallic_roughness_texture || m.normal_texture ||
+                         m.occlusion_texture || m.emissive_texture;
+  f.warn_if(has(Stage::fragment) && (for_light || m.texture), "material",
+            "your fragment shader gets only its color; bind other values and textures as uniforms");
+  f.warn_if(!has(Stage::fragment) && for_light && (m.shading == Shading::unlit || object.is_overlay()), "material",
+            "the object is not lit, so only color, texture and alpha show");
+  f.warn_if(m.emissive_strength && !m.emissive && !m.emissive_texture && object.type != ObjectType::model, "material",
+            "emissive_strength has no emissive colour to multiply; add one");
+}
+
 }  // namespace
 
 glm::dmat4 Object::transform() const {
@@ -81,11 +104,7 @@ void describe(Fields& f, Object& object) {
   f("state", object.state, "Depth, stencil, blending, culling and clipping.");
   f("shader", object.shader, "Your own GLSL.");
   check_stages(f, object);
-  const bool no_faces = object.type == ObjectType::lines || object.type == ObjectType::points;
-  f.warn_if(no_faces && (object.state.polygon_offset || object.state.cull), "state",
-            "cull and polygon_offset act only on faces");
-  f.warn_if(object.wire_color && object.draw == DrawMode::wireframe, "wire_color",
-            "is for solid+wireframe; a wireframe has material.color");
+  warn_of_idle_fields(f, object);
 }
 
 }  // namespace tessera

@@ -40,7 +40,12 @@ Sequence::Sequence(SceneDocument document, const std::vector<Override>& settings
   std::set<std::string> paths;
   for (const Axis& axis : axes_) {
     release_path(axis.path, "keyframes");
-    if (!paths.insert(resolve_path(document_.root, axis.path, document_.file)).second) {
+    const std::string path = resolve_path(document_.root, axis.path, document_.file);
+    if (const auto part = paths.lower_bound(path + '.'); part != paths.end() && paths_overlap(*part, path)) {
+      fail_input("{}: the values of {} would replace those of {}, which is part of it; vary {} first", document_.file,
+                 axis.path, *part, axis.path);
+    }
+    if (!paths.insert(path).second) {
       fail_input("{}: {} is varied twice; give all its values in one list", document_.file, axis.path);
     }
   }

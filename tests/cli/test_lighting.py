@@ -225,6 +225,25 @@ def test_what_a_ground_hides_is_in_no_buffer_and_casts_no_shadow():
     assert not aov(scene, "id").any() and np.all(pixels("out.png") == pixels("out.png")[0, 0])
 
 
+@pytest.mark.parametrize("samples", [1, 4])
+def test_the_grounds_shadow_lies_over_a_screen_and_under_points(samples):
+    scene = {"size": [96, 96], "samples": samples, "ground": True}
+    box = {"type": "box"}
+    screen = {"type": "screen", "material": {"color": "#e1e5eb"}}
+    assert np.abs(render(scene | {"objects": [screen, box]}) - render(scene | {"objects": [box]})).max() <= 2
+    dots = {"type": "points", "vertices": [[0, 0, 0], [1, 1, 0]], "point_size": 12, "material": {"shading": "unlit", "color": "red"}}
+    assert (render(scene | {"objects": [dots]})[..., :3] == [255, 0, 0]).all(-1).sum() >= 2 * 11 * 11
+
+
+@pytest.mark.parametrize("fields, words", [
+    ({"type": "box", "material": {"shading": "unlit", "emissive": "red"}}, "not lit"),
+    ({"type": "screen", "material": {"roughness": 1}}, "not lit"),
+    ({"type": "box", "material": {"emissive_strength": 2}}, "no emissive colour"),
+    ({"type": "patch", "domain": "isolines", "state": {"cull": "back"}}, "only on faces")])
+def test_a_field_with_no_effect_is_reported(fields, words):
+    assert words in run("check", save("a.json", {"objects": [fields]})).stderr
+
+
 def test_gouraud_shading_needs_the_built_in_vertex_stage():
     Path("a.vert").write_text("void main() { gl_Position = vec4(0); }")
     assert "gouraud" in refusal(top([{"type": "box", "material": {"shading": "gouraud"}, "shader": {"vertex": "a.vert"}}]))

@@ -122,6 +122,12 @@ def test_a_control_stage_alone_links_at_any_version(version):
     assert frames(front([{"type": "patch", "shader": shader(control=text)}]))[0]["primitives"] == 2 * 3 * 3
 
 
+def test_wide_points_from_a_vertex_stage_do_not_shadow_themselves():
+    dots = {"type": "points", "vertices": [[0, 0, 0], [1, 1, 1]], "point_size": 16, "shader": shader(vertex=PLAIN_VERTEX, **PLAIN_BINDINGS)}
+    image = render({"size": [96, 96], "samples": 1, "background": "black", "objects": [dots]})
+    assert np.ptp(image[covered(image)][:, 1]) < 8
+
+
 def test_an_evaluation_stage_alone_gets_default_levels_and_any_patch_size():
     text = """#version 400
         layout(quads) in; uniform mat4 m;

@@ -19,6 +19,13 @@ def written():
     return sorted(str(path) for path in Path().rglob("*") if path.is_file() and path.suffix != ".json")
 
 
+def test_a_later_axis_may_not_replace_an_earlier_one():
+    part, whole = ["--vary", "card.material.color=red,blue"], ["--vary", 'card.material={"shading":"unlit"}']
+    assert "vary card.material first" in refusal(CARD, *part, *whole, command="sweep")
+    run("sweep", "scene.json", *whole, *part, "-o", "{card.material.color}.png")
+    assert at(pixels("blue.png"), 0, 0) == [0, 0, 255, 255]
+
+
 def test_the_last_path_changes_fastest_and_names_the_files():
     rows = frames(CARD, "--vary", "card.material.color=rgb(0,0,255),[0,1,0]", "--vary", "card.scale=0.1..0.3:0.1",
                   "-o", "{name}/{index:02}_{card.scale}.png", command="sweep")

@@ -74,7 +74,8 @@ TEST(Underlay, IsNotUsedWhereAnObjectNeedsWhatIsUnderIt) {
   EXPECT_TRUE(underlays(R"({"ground": true, "objects": [{"type": "box"}]})"));
   EXPECT_FALSE(underlays(R"({"ground": {"height": 0}, "objects": [{"type": "box"}]})"));
   EXPECT_FALSE(underlays(R"({"ground": true, "objects": [{"type": "box", "state": {"blend": "add"}}]})"));
-  EXPECT_FALSE(underlays(R"({"ground": true, "objects": [{"type": "box", "draw": "wireframe"}]})"));
+  EXPECT_FALSE(underlays(R"({"ground": {"color": "red"}, "objects": [{"type": "box", "draw": "wireframe"}]})"));
+  EXPECT_FALSE(underlays(R"({"ground": true, "objects": [{"type": "screen"}, {"type": "box"}]})"));
 }
 
 TEST(Underlay, LaysEachAlphaOverEachValue) {

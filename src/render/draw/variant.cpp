@@ -153,7 +153,8 @@ void define_surface(const Defines& defines, const DrawItem& item, Output output)
   defines.flag("LIT", look.lit());
   defines.flag("GOURAUD", look.shading == Shading::gouraud && inputs.normal && last_user_stage(item) == nullptr);
   defines.flag("EMISSIVE", look.lit() && look.emissive != glm::vec3(0));
-  defines.flag("TAKES_SHADOWS", item.takes_shadow);
+  // A place worked out from the pixel lies beside a wide line or point, in its own shadow.
+  defines.flag("TAKES_SHADOWS", item.takes_shadow && (faces || inputs.position));
 }
 
 }  // namespace

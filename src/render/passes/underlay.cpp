@@ -30,11 +30,12 @@ bool can_underlay(const Setup& setup, std::span<const DrawItem> items) {
   if (has_ground ? setup.floor->cuts_scene : !setup.scene().environment.backdrop) return false;
   return std::ranges::all_of(items, [&](const DrawItem& item) {
     if (is_ground(item)) return true;
-    // Wide lines and points reach into the ground, and another viewport puts an object anywhere in it.
-    const bool clear_of_ground =
-        item.space != ItemSpace::world ||
-        (item.draws_faces() && !item.object->state.viewport && !item.object->state.polygon_offset);
-    return paints_over(item) && (clear_of_ground || !has_ground);
+    if (!paints_over(item)) return false;
+    if (!has_ground || item.space == ItemSpace::pixels) return true;
+    // A screen may lie behind the ground, wide lines and points reach into a solid one, and another viewport puts an
+    // object anywhere in it.
+    return item.space == ItemSpace::world && (item.draws_faces() || !setup.floor->item.state.depth_write) &&
+           !item.object->state.viewport && !item.object->state.polygon_offset;
   });
 }
 

@@ -118,7 +118,9 @@ void draw_back_faces_first(std::vector<DrawItem>& items) {
 /// The floor comes after the objects that simply hide it, which then save its pixels, and before all others. One that
 /// can be seen through comes after all that is opaque.
 void insert_floor(Setup& setup) {
-  const auto hides = [](const DrawItem& item) { return item.space == ItemSpace::world && has_plain_state(item); };
+  const auto hides = [](const DrawItem& item) {
+    return item.space == ItemSpace::world && item.draws_faces() && has_plain_state(item);
+  };
   auto place = std::ranges::find_if(setup.items, [](const DrawItem& item) { return item.space != ItemSpace::screen; });
   const auto opaque = [](const DrawItem& item) { return item.space == ItemSpace::world && !item.transparent(); };
   if (!setup.floor->cuts_scene) {
