@@ -51,12 +51,12 @@ float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 li
   vec4 projected = SHADOW_MATRIX(index, is_local) * vec4(position, 1);
   vec3 centre = is_local ? projected.xyz / projected.w : projected.xyz;
   bool idle = lamp == vec3(0) || (is_local && projected.w <= 0) || abs(centre.x - 0.5) > 0.5 || abs(centre.y - 0.5) > 0.5;
-  // A depth before the nearest makes every tap lit. llvmpipe skips no branch, but it does leave a loop early.
-  centre = idle ? vec3(0, 0, -1e9) : vec3((centre.xy + cell) * cell_size, centre.z - settings.w);
+  // llvmpipe skips no branch, but it does leave a loop early, and one texel read by all stays in the cache.
+  centre = idle ? vec3(0) : vec3((centre.xy + cell) * cell_size, centre.z - settings.w);
   int count = idle ? 1 : taps;
 
   vec2 reach = settings.x * settings.y * cell_size;
-  if (taps == 1) return textureLod(map, centre, 0);
+  if (taps == 1) return idle ? 1 : textureLod(map, centre, 0);
   float sum = 0;
   int i = 0;
   if (taps == 4) {
@@ -70,7 +70,7 @@ float sample_shadow(sampler2DShadow map, int index, int taps, int faces, vec4 li
 
   // A wide filter follows the receiver's plane, which a bias large enough to cover it would lift shadows off.
   vec4 plane = ts_shadow_plane_matrices[index] * vec4(normal, -dot(normal, position));
-  vec2 slope = settings.z > 0 && !idle && abs(cosine) > 0.02 ? -plane.xy / plane.z * settings.x * settings.y : vec2(0);
+  vec2 slope = settings.z > 0 && abs(cosine) > 0.02 ? -plane.xy / plane.z * settings.x * settings.y : vec2(0);
   const mat2 golden_turn = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
   vec2 spoke = vec2(1, 0);
   do {

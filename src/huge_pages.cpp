@@ -26,20 +26,17 @@ void* advised(void* block, size_t size) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, *-reserved-identifier, cert-dcl*,
-// readability-identifier-naming): the C library's names
-extern "C" {
+// The C library's own names are reserved ones.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
+extern "C" void* __libc_malloc(size_t size);
 
-void* __libc_malloc(size_t size);
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" void* malloc(size_t size) noexcept { return advised(__libc_malloc(size), size); }
 
-void* malloc(size_t size) noexcept { return advised(__libc_malloc(size), size); }
-
-int posix_memalign(void** block, size_t alignment, size_t size) noexcept {
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int posix_memalign(void** block, size_t alignment, size_t size) noexcept {
   *block = advised(memalign(size >= 2 * huge_page ? huge_page : alignment, size), size);
   return *block != nullptr ? 0 : ENOMEM;
 }
-}
-// NOLINTEND(readability-inconsistent-declaration-parameter-name, *-reserved-identifier, cert-dcl*,
-// readability-identifier-naming)
 
 #endif

@@ -29,7 +29,6 @@ class Target {
   void read(const Rect& area, GLenum format, GLenum type, void* pixels, int attachment = 0) const;
 
   const TargetFormat& format() const { return format_; }
-  GLuint framebuffer() const { return framebuffer_; }
   GLuint color() const { return colors_.front(); }
   GLuint depth() const { return depth_; }
   size_t memory_bytes() const;

@@ -32,8 +32,8 @@ struct Evidence {
   int64_t contrast = 0;
   int64_t stray_pixels = 0;
   int64_t edge_pixels = 0;
-  int64_t net_creases =
-      0;  ///< Pixels that bend gently where the other image is smooth: the actual's less the expected's.
+  /// Pixels that bend gently where the other image is smooth: the actual's less the expected's.
+  int64_t net_creases = 0;
   std::array<int64_t, 2> drift{};   ///< Difference times slope, along x and y.
   int64_t slope_energy = 0;         ///< Squared slope.
   std::array<int64_t, 2> detail{};  ///< Squared steps between neighbours, in the expected and the actual image.

@@ -48,7 +48,7 @@ class PixelTracer {
     for (const DrawItem& item : painter_.setup().items) {
       std::optional<PixelEvent> event = find_fragment(item);
       if (!event) continue;
-      glBindFramebuffer(GL_FRAMEBUFFER, picture_->framebuffer());
+      picture_->bind();
       event->rejected_by = first_rejection(item);
       draw_whole(painter_, item,
                  [&](PipelineState& state) { state.scissor = intersection(pixel_, state.scissor.value_or(pixel_)); });
@@ -82,7 +82,7 @@ class PixelTracer {
   /// The item's nearest fragment at the pixel: of those that are neither culled nor clipped, if there are any.
   std::optional<PixelEvent> find_fragment(const DrawItem& item) {
     if (intersection(item.extent, pixel_).empty() && !item.state.scissor) return std::nullopt;
-    glBindFramebuffer(GL_FRAMEBUFFER, scratch_->framebuffer());
+    scratch_->bind();
     const auto covers = [&](size_t count) {
       gl::apply({.viewport = pixel_, .scissor = pixel_}, painter_.setup().picture());
       glClear(GL_DEPTH_BUFFER_BIT);
@@ -130,7 +130,7 @@ std::vector<DrawItem> as_diagram(const Setup& setup, bool input_vertices) {
   const bool dark = glm::dot(glm::vec3(setup.scene().background_color().rgba), glm::vec3(0.3F, 0.6F, 0.1F)) < 0.4F;
   std::vector<DrawItem> items;
   for (DrawItem item : setup.items) {
-    if (item.object == nullptr || item.is_wire_overlay || item.is_back_layer) continue;
+    if (item.is_ground() || item.is_wire_overlay || item.is_back_layer) continue;
     // Drawn as an overlay's lines are, a user's shader keeps its geometry stages and loses its colours.
     item.is_wire_overlay = true;
     item.look = {.shading = Shading::unlit,

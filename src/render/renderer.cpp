@@ -25,7 +25,7 @@ std::vector<ObjectReport> report_objects(Painter& painter, bool measure) {
   std::vector<ObjectReport> reports(scene.objects.size());
   for (size_t i = 0; i < reports.size(); ++i) reports[i].name = scene.label(i);
   for (const DrawItem& item : painter.setup().items) {
-    if (item.object == nullptr) continue;
+    if (item.is_ground()) continue;
     ObjectReport& report = reports[item.object_index];
     report.extent = enclosing(report.extent, item.extent);
     const std::optional<uint64_t> known = known_primitive_count(item);

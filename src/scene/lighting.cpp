@@ -10,9 +10,8 @@ void describe(Fields& f, Shadow& shadow) {
           "A light's depth map. It is fitted to the scene, and its bias is automatic unless `bias` or "
           "`polygon_offset` is given.");
   f("size", shadow.size,
-    "Texels along a side. Default: about one to a pixel, from 256 (a spot or point light: 1024) to 4096. Each of a "
-    "point "
-    "light's six faces has half as many.",
+    "Texels along a side. Default: about one to a pixel, from 256 (a spot or point light: 1024) to 4096. "
+    "Each of a point light's six faces has half as many.",
     {16, limits::shadow_map_side});
   f("softness", shadow.softness, "How many texels the edge is blurred over; 0 is a hard edge.", {0, 32});
   f("bias", shadow.bias, "A constant taken from the depth, 0 to 1, that is compared with the map.", {-1, 1});

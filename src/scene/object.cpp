@@ -23,28 +23,28 @@ Object::Geometry default_geometry(ObjectType type) {
 }
 
 void check_stages(const Fields& f, const Object& object) {
-  const auto has = [&](Stage stage) { return object.shader && object.shader->has(stage); };
   const Patch* patch = std::get_if<Patch>(&object.geometry);
-  const bool tessellated = patch != nullptr || has(Stage::control);
-  f.refuse_if(object.material.shading == Shading::gouraud && !has(Stage::fragment) &&
-                  (has(Stage::geometry) || has(Stage::evaluation) || (has(Stage::vertex) && !tessellated)),
-              "shader", "replaces the stage in which gouraud shading lights each vertex; choose another shading");
+  const bool tessellated = patch != nullptr || object.has(Stage::control);
+  f.refuse_if(
+      object.material.shading == Shading::gouraud && !object.has(Stage::fragment) &&
+          (object.has(Stage::geometry) || object.has(Stage::evaluation) || (object.has(Stage::vertex) && !tessellated)),
+      "shader", "replaces the stage in which gouraud shading lights each vertex; choose another shading");
   if (patch == nullptr) {
     const bool curves = object.type == ObjectType::lines || object.type == ObjectType::points;
-    f.refuse_if(curves && has(Stage::control) && !has(Stage::evaluation), "shader",
+    f.refuse_if(curves && object.has(Stage::control) && !object.has(Stage::evaluation), "shader",
                 "has a control stage, which on lines and points needs your own \"evaluation\" stage too");
     return;
   }
-  f.refuse_if(patch->patch_size != patch->natural_size() && !has(Stage::control) && !has(Stage::evaluation),
-              "patch_size", "does not fit the built-in surface; remove it, or add your own evaluation shader");
-  f.refuse_if(patch->tessellation.lod && (has(Stage::control) || has(Stage::evaluation)), "lod",
+  f.refuse_if(
+      patch->patch_size != patch->natural_size() && !object.has(Stage::control) && !object.has(Stage::evaluation),
+      "patch_size", "does not fit the built-in surface; remove it, or add your own evaluation shader");
+  f.refuse_if(patch->tessellation.lod && (object.has(Stage::control) || object.has(Stage::evaluation)), "lod",
               "is worked out in the built-in control stage, which your tessellation shader replaces; remove one");
-  f.warn_if(patch->displace && has(Stage::evaluation), "displace",
+  f.warn_if(patch->displace && object.has(Stage::evaluation), "displace",
             "only helps to frame the view, as your evaluation shader replaces the one that applies it");
 }
 
 void warn_of_idle_fields(const Fields& f, const Object& object) {
-  const auto has = [&](Stage stage) { return object.shader && object.shader->has(stage); };
   const Patch* patch = std::get_if<Patch>(&object.geometry);
   const bool no_faces = object.type == ObjectType::lines || object.type == ObjectType::points ||
                         (patch != nullptr && patch->tessellation.domain == Domain::isolines && !object.shader);
@@ -52,16 +52,16 @@ void warn_of_idle_fields(const Fields& f, const Object& object) {
             "cull and polygon_offset act only on faces");
   f.warn_if(object.wire_color && object.draw == DrawMode::wireframe, "wire_color",
             "is for solid+wireframe; a wireframe has material.color");
-  f.warn_if(object.type == ObjectType::wave && f.has("waves") && has(Stage::vertex), "waves",
+  f.warn_if(object.type == ObjectType::wave && f.has("waves") && object.has(Stage::vertex), "waves",
             "only help to frame the view, as your vertex shader replaces the one that applies them");
 
   const Material& m = object.material;
   const bool for_light = m.metallic || m.roughness || m.emissive || m.metallic_roughness_texture || m.normal_texture ||
                          m.occlusion_texture || m.emissive_texture;
-  f.warn_if(has(Stage::fragment) && (for_light || m.texture), "material",
+  f.warn_if(object.has(Stage::fragment) && (for_light || m.texture), "material",
             "your fragment shader gets only its color; bind other values and textures as uniforms");
-  f.warn_if(!has(Stage::fragment) && for_light && (m.shading == Shading::unlit || object.is_overlay()), "material",
-            "the object is not lit, so only color, texture and alpha show");
+  f.warn_if(!object.has(Stage::fragment) && for_light && (m.shading == Shading::unlit || object.is_overlay()),
+            "material", "the object is not lit, so only color, texture and alpha show");
   f.warn_if(m.emissive_strength && !m.emissive && !m.emissive_texture && object.type != ObjectType::model, "material",
             "emissive_strength has no emissive colour to multiply; add one");
 }

@@ -43,6 +43,9 @@ struct Object {
 
   /// Whether it is placed in the picture, and not in the 3D world.
   bool is_overlay() const;
+
+  /// Whether the user gives this stage.
+  bool has(Stage stage) const { return shader && shader->has(stage); }
 };
 
 void describe(Fields& f, Object& object);

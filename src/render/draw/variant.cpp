@@ -198,8 +198,8 @@ Variant::Variant(const DrawItem& drawn, Output output, const Setup& setup, const
   constexpr std::array outputs{"OUTPUT_COLOR", "OUTPUT_DEPTH", "OUTPUT_SURFACE", "OUTPUT_COUNT"};
   out.flag(outputs[static_cast<int>(output)]);
   define_surface(out, item, output);
-  out.flag("FLOOR", item.object == nullptr && output == Output::color);
-  out.flag("SHADOW_ONLY", item.object == nullptr && setup.floor->shadow_only);
+  out.flag("FLOOR", item.is_ground() && output == Output::color);
+  out.flag("SHADOW_ONLY", item.is_ground() && setup.floor->shadow_only);
   if (output == Output::color && item.look.lit()) defines += lighting;
 }
 

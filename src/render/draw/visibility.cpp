@@ -88,8 +88,8 @@ VisibleTriangles find_visible_triangles(const Setup& setup, std::span<const Draw
   uint64_t triangles = 0;
   Rect area;
   for (const DrawItem& item : items) {
-    if (item.object == nullptr && &item == items.data()) continue;
-    if (item.object == nullptr || item.space != ItemSpace::world || !has_plain_state(item)) break;
+    if (item.is_ground() && &item == items.data()) continue;
+    if (item.is_ground() || item.space != ItemSpace::world || !has_plain_state(item)) break;
     if (!is_simple(item) || intersection(item.extent, pass.window).empty()) continue;
     covered.push_back(&item);
     area = enclosing(area, intersection(item.extent, pass.window));

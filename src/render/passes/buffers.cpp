@@ -108,7 +108,7 @@ Buffer overdraw_buffer(Painter& painter) {
         state.color_write.fill(true);
       }};
   for (const DrawItem& item : setup.items) {
-    if (item.object != nullptr || !setup.floor->shadow_only) painter.draw(item, pass);
+    if (!item.is_ground() || !setup.floor->shadow_only) painter.draw(item, pass);
   }
   static const std::array<glm::vec3, 9> heat{{{0, 0, 0},
                                               {0.1, 0.2, 0.6},

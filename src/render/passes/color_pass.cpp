@@ -59,15 +59,6 @@ std::vector<Rect> windows(const Setup& setup, std::span<const DrawItem> items) {
   return tiles;
 }
 
-template <class Pixel>
-std::unique_ptr<Pixel[]> read_area(const gl::Target& target, const Rect& window, const Rect& area) {
-  auto pixels = std::make_unique_for_overwrite<Pixel[]>(size_t{1} * area.width * area.height);
-  const int top = target.format().size.y - (window.bottom() - area.y);
-  target.read({area.x - window.x, top, area.width, area.height}, GL_RGBA,
-              sizeof(Pixel) == 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, pixels.get());
-  return pixels;
-}
-
 class ColorPass {
  public:
   ColorPass(Painter& painter, std::span<const DrawItem> items, const std::string& output)
@@ -120,7 +111,7 @@ class ColorPass {
   Rect objects_in(const Rect& window) const {
     Rect area;
     for (const DrawItem& item : items_) {
-      if (item.object != nullptr) area = enclosing(area, intersection(item.extent, window));
+      if (!item.is_ground()) area = enclosing(area, intersection(item.extent, window));
     }
     return on_even_corners(area, painter_.setup());
   }
@@ -148,7 +139,7 @@ class ColorPass {
     }
     for (const DrawItem& item : items_) {
       if (!output_.empty()) choose_output(item);
-      if (item.object != nullptr || !underlaid_) painter_.draw(item, pass);
+      if (!item.is_ground() || !underlaid_) painter_.draw(item, pass);
     }
     return target;
   }
@@ -157,14 +148,24 @@ class ColorPass {
   void choose_output(const DrawItem& item) {
     const std::optional<int> location = painter_.output_location(item, output_);
     std::vector<GLenum> buffers(location.value_or(0) + 1, GL_NONE);
-    if (location || (item.state.blend.replaces() && item.object != nullptr)) buffers.back() = GL_COLOR_ATTACHMENT0;
+    if (location || (item.state.blend.replaces() && !item.is_ground())) buffers.back() = GL_COLOR_ATTACHMENT0;
     glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
     paints_black_ = !location;
   }
 
+  template <class Pixel>
+  std::unique_ptr<Pixel[]> draw_and_read(const Rect& window, const Rect& area, glm::dvec2 jitter) {
+    auto pixels = std::make_unique_for_overwrite<Pixel[]>(size_t{1} * area.width * area.height);
+    const auto target = draw_window(window, jitter);
+    const int top = target->format().size.y - (window.bottom() - area.y);
+    target->read({area.x - window.x, top, area.width, area.height}, GL_RGBA,
+                 sizeof(Pixel) == 4 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, pixels.get());
+    return pixels;
+  }
+
   void copy_opaque(const Rect& window) {
     const Rect area = intersection(window, painter_.setup().picture());
-    const auto pixels = read_area<uint32_t>(*draw_window(window, {0, 0}), window, area);
+    const auto pixels = draw_and_read<uint32_t>(window, area, {0, 0});
     for (int row = 0; row < area.height; ++row) {
       uint32_t* from = &pixels[size_t{1} * row * area.width];
       uint8_t* to = image_.at(area.x, area.bottom() - 1 - row);
@@ -186,9 +187,9 @@ class ColorPass {
     for (int pass = 0; pass < passes; ++pass) {
       const glm::dvec2 jitter = passes > 1 ? jitters[pass] : glm::dvec2(0);
       if (image_.channels == 4) {
-        add(read_area<std::array<uint16_t, 4>>(*draw_window(window, jitter), window, area), 1);
+        add(draw_and_read<std::array<uint16_t, 4>>(window, area, jitter), 1);
       } else {
-        add(read_area<std::array<uint8_t, 4>>(*draw_window(window, jitter), window, area), 257);
+        add(draw_and_read<std::array<uint8_t, 4>>(window, area, jitter), 257);
       }
     }
     const float full = 65535.0F * passes;

@@ -44,7 +44,7 @@ uint64_t hash_shape(const DrawItem& item, const Setup& setup) {
 }
 
 void draw_casters(Painter& painter, const Viewpoint& viewpoint, const Rect& window, const Rect& viewport,
-                  glm::dvec2 polygon_offset, bool from_outside, std::optional<double> above = {}) {
+                  glm::dvec2 polygon_offset, bool from_outside, std::optional<double> floor_height = {}) {
   const bool mirrored_view = glm::determinant(viewpoint.view) < 0;
   const Pass pass{.output = Output::depth,
                   .window = window,
@@ -61,7 +61,8 @@ void draw_casters(Painter& painter, const Viewpoint& viewpoint, const Rect& wind
                              .shader_sets_point_size = state.shader_sets_point_size};
                   }};
   for (const DrawItem& item : painter.setup().items) {
-    if (item.casts_shadow && !(item.bounded() && item.world_bounds().high.y < above)) painter.draw(item, pass);
+    const bool buried = floor_height && item.bounded() && item.world_bounds().high.y < *floor_height;
+    if (item.casts_shadow && !buried) painter.draw(item, pass);
   }
 }
 

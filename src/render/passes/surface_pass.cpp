@@ -18,7 +18,7 @@ std::shared_ptr<const gl::Target> draw_surfaces(Painter& painter, bool for_occlu
   target->begin();
   // A ground that shows only its shadow is no surface, but it hides what is below.
   const auto invisible = [&](const DrawItem& item) {
-    return !for_occlusion && item.object == nullptr && setup.floor->shadow_only;
+    return !for_occlusion && item.is_ground() && setup.floor->shadow_only;
   };
   const auto unblended = [&](const DrawItem& item, PipelineState& state) {
     state.blend = {};

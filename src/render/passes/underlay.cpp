@@ -7,11 +7,6 @@
 #include "render/setup/item_state.h"
 
 namespace tessera {
-namespace {
-
-bool is_ground(const DrawItem& item) { return item.object == nullptr; }
-
-}  // namespace
 
 void draw_backdrop(Painter& painter, const Rect& window, const BlendState& blend) {
   const Setup& setup = painter.setup();
@@ -26,10 +21,10 @@ void draw_backdrop(Painter& painter, const Rect& window, const BlendState& blend
 }
 
 bool can_underlay(const Setup& setup, std::span<const DrawItem> items) {
-  const bool has_ground = std::ranges::any_of(items, is_ground);
+  const bool has_ground = std::ranges::any_of(items, &DrawItem::is_ground);
   if (has_ground ? setup.floor->cuts_scene : !setup.scene().environment.backdrop) return false;
   return std::ranges::all_of(items, [&](const DrawItem& item) {
-    if (is_ground(item)) return true;
+    if (item.is_ground()) return true;
     if (!paints_over(item)) return false;
     if (!has_ground || item.space == ItemSpace::pixels) return true;
     // A screen may lie behind the ground, wide lines and points reach into a solid one, and another viewport puts an
@@ -46,7 +41,7 @@ void draw_underlay(Painter& painter, std::span<const DrawItem> items, const Rect
     state.depth_write = false;
     state.blend = under;
   };
-  if (const auto ground = std::ranges::find_if(items, is_ground); ground != items.end()) {
+  if (const auto ground = std::ranges::find_if(items, &DrawItem::is_ground); ground != items.end()) {
     painter.draw(*ground, {.window = window, .adjust = beneath});
   }
   draw_backdrop(painter, window, under);

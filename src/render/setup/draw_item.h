@@ -53,6 +53,7 @@ struct DrawItem {
   std::shared_ptr<const Mesh> mesh;  ///< A model's, in full detail.
 
   bool bounded() const { return !shader || !shader->moves_vertices(); }
+  bool is_ground() const { return object == nullptr; }
   bool transparent() const { return look.alpha_mode == AlphaMode::blend; }
   Bounds world_bounds() const { return local_bounds.transformed(transform); }
 

@@ -154,7 +154,7 @@ std::pair<glm::dmat4, glm::dmat4> camera_for(ItemSpace space, const Setup& setup
 }
 
 std::optional<uint64_t> known_primitive_count(const DrawItem& item) {
-  if (item.object == nullptr || item.is_wire_overlay || item.is_back_layer) return 0;
+  if (item.is_ground() || item.is_wire_overlay || item.is_back_layer) return 0;
   if ((item.shader && item.shader->makes_primitives()) || (item.tessellation && item.tessellation->lod))
     return std::nullopt;
   const uint64_t primitives = item.mesh ? item.mesh->primitive_count : item.geometry->primitive_count;

@@ -22,7 +22,7 @@ struct Setup {
   Rect picture() const { return {0, 0, scene().size.x, scene().size.y}; }
 
   std::string label(const DrawItem& item) const {
-    return item.object != nullptr ? scene().label(item.object_index) : "ground";
+    return !item.is_ground() ? scene().label(item.object_index) : "ground";
   }
 
   /// The bytes of geometry and textures that drawing it needs.

@@ -28,7 +28,7 @@ bool needs_no_span(const DrawItem& largest, std::span<const DrawItem> items, con
   }
   return std::ranges::all_of(items, [&](const DrawItem& item) {
     // What lies flat on the ground covers its own shadow.
-    if (item.object == nullptr) return box.high.y - item.transform[3].y < 0.005 * box.radius();
+    if (item.is_ground()) return box.high.y - item.transform[3].y < 0.005 * box.radius();
     return !item.takes_shadow || (item.casts_shadow && !item.shader);
   });
 }
