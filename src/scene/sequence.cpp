@@ -27,11 +27,19 @@ std::vector<Override> joined(std::vector<Override> first, const std::vector<Over
   return first;
 }
 
+/// One of `paths` that lies inside `whole`, or null.
+const std::string* part_of(const std::string& whole, const std::set<std::string>& paths) {
+  const auto part = paths.lower_bound(whole + '.');
+  return part != paths.end() && paths_overlap(*part, whole) ? &*part : nullptr;
+}
+
 }  // namespace
 
 Sequence::Sequence(SceneDocument document, const std::vector<Override>& settings, std::vector<Axis> axes)
     : document_(std::move(document)), settings_(settings), axes_(std::move(axes)) {
+  std::set<std::string> set_paths;
   for (const Override& setting : settings) {
+    set_paths.insert(resolve_path(document_.root, setting.path, document_.file));
     release_path(setting.path, "keyframes");
     release_path(setting.path, "sweep");
     document_.root = apply_override(document_.root, setting, document_.file);
@@ -41,7 +49,11 @@ Sequence::Sequence(SceneDocument document, const std::vector<Override>& settings
   for (const Axis& axis : axes_) {
     release_path(axis.path, "keyframes");
     const std::string path = resolve_path(document_.root, axis.path, document_.file);
-    if (const auto part = paths.lower_bound(path + '.'); part != paths.end() && paths_overlap(*part, path)) {
+    if (const std::string* part = part_of(path, set_paths)) {
+      fail_input("{}: the values of {} would replace {}, which is set; put that in each value", document_.file,
+                 axis.path, *part);
+    }
+    if (const std::string* part = part_of(path, paths)) {
       fail_input("{}: the values of {} would replace those of {}, which is part of it; vary {} first", document_.file,
                  axis.path, *part, axis.path);
     }

@@ -26,6 +26,11 @@ def test_a_later_axis_may_not_replace_an_earlier_one():
     assert at(pixels("blue.png"), 0, 0) == [0, 0, 255, 255]
 
 
+def test_an_axis_may_not_replace_a_setting():
+    arguments = ["--set", "card.material.color=blue", "--vary", 'card.material={"shading":"unlit"}']
+    assert "material.color, which is set" in refusal(CARD, *arguments, command="sweep")
+
+
 def test_the_last_path_changes_fastest_and_names_the_files():
     rows = frames(CARD, "--vary", "card.material.color=rgb(0,0,255),[0,1,0]", "--vary", "card.scale=0.1..0.3:0.1",
                   "-o", "{name}/{index:02}_{card.scale}.png", command="sweep")
