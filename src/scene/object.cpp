@@ -24,7 +24,8 @@ Object::Geometry default_geometry(ObjectType type) {
 
 void check_stages(const Fields& f, const Object& object) {
   const Patch* patch = std::get_if<Patch>(&object.geometry);
-  const bool tessellated = patch != nullptr || object.has(Stage::control);
+  const auto* model = std::get_if<ModelFile>(&object.geometry);
+  const bool tessellated = patch != nullptr || (model != nullptr && model->tessellation) || object.has(Stage::control);
   f.refuse_if(
       object.material.shading == Shading::gouraud && !object.has(Stage::fragment) &&
           (object.has(Stage::geometry) || object.has(Stage::evaluation) || (object.has(Stage::vertex) && !tessellated)),

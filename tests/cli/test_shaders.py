@@ -128,6 +128,12 @@ def test_wide_points_from_a_vertex_stage_do_not_shadow_themselves():
     assert np.ptp(image[covered(image)][:, 1]) < 8
 
 
+def test_a_tessellated_model_keeps_gouraud_shading_after_a_vertex_stage():
+    Path("a.obj").write_text("v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n")
+    model = {"type": "model", "file": "a.obj", "level": 2, "material": {"shading": "gouraud"}}
+    assert at(render(front([model | {"shader": shader(vertex=PLAIN_VERTEX, **PLAIN_BINDINGS)}])), 0, 0)[1] > 50
+
+
 def test_an_evaluation_stage_alone_gets_default_levels_and_any_patch_size():
     text = """#version 400
         layout(quads) in; uniform mat4 m;
